@@ -1,8 +1,16 @@
 """Maps the source roots to packages and builds the kernels; the rest is in pyproject.toml."""
 
-from setuptools import find_packages, setup
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+kernels = cythonize(
+    [Extension("fitkernels._core", ["ext/fitkernels/_core.pyx"])],
+    build_dir="build",
+    compiler_directives={"boundscheck": False, "wraparound": False, "cdivision": True},
+)
 
 setup(
+    ext_modules=kernels,
     packages=[*find_packages("grader"), *find_packages("ext"), "fitlings_course"],
     package_dir={
         "fitlings": "grader/fitlings",
