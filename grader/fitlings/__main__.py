@@ -1,0 +1,3 @@
+from fitlings.cli import main
+
+main()

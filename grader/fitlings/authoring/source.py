@@ -1,0 +1,77 @@
+"""The text of an exercise's stub and model answer, cut from its file."""
+
+import ast
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from fitlings.errors import CourseError
+
+BEGIN = "### BEGIN SOLUTION"
+END = "### END SOLUTION"
+PLACEHOLDER = "raise NotImplementedError  # replace this line with your code"
+
+
+@dataclass(frozen=True)
+class Source:
+    imports: tuple[str, ...]
+    """The file's own import lines that the function needs."""
+    stub: str
+    marked: str
+    """The model answer between nbgrader's solution markers."""
+
+    @property
+    def answer(self) -> str:
+        lines = self.marked.splitlines(keepends=True)
+        return "".join(line for line in lines if line.strip() not in (BEGIN, END))
+
+
+def read_source(path: Path, name: str) -> Source:
+    text = path.read_text(encoding="utf-8-sig")
+    tree = ast.parse(text)
+    node = next(n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == name)
+    lines = text.split("\n")
+    marks = [
+        (number, line.strip())
+        for number, line in enumerate(lines)
+        if number >= node.lineno and line.strip() in (BEGIN, END)
+    ]
+    if ast.get_docstring(node) is None:
+        raise CourseError(f"{path}:{node.lineno}: give {name} a docstring; it is the task.")
+    body = node.body[1:]
+    if not (
+        body
+        and [mark for _, mark in marks] == [BEGIN, END]
+        and marks[0][0] < body[0].lineno
+        and marks[1][0] >= (node.end_lineno or 0)
+    ):
+        raise CourseError(
+            f"{path}:{node.lineno}: all the code of {name} must lie between one line `{BEGIN}` "
+            f"and one line `{END}`, spelled just so. Otherwise the stub would give it away."
+        )
+    (begin, _), (end, _) = marks
+    head = lines[node.lineno - 1 : begin]
+    stub = [*head, " " * body[0].col_offset + PLACEHOLDER, ""]
+    return Source(
+        _imports(tree, node), "\n".join(stub), "\n".join([*head, *lines[begin : end + 1], ""])
+    )
+
+
+def import_block(imports: Iterable[str]) -> str:
+    return "\n".join(sorted(set(imports), key=lambda line: (line.startswith("from"), line)))
+
+
+def _imports(tree: ast.Module, function: ast.FunctionDef) -> tuple[str, ...]:
+    inside = [function.args, *filter(None, [function.returns]), *function.body]
+    used = {node.id for part in inside for node in ast.walk(part) if isinstance(node, ast.Name)}
+    lines = []
+    for node in tree.body:
+        if isinstance(node, ast.Import):
+            prefix = "import"
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            prefix = f"from {node.module} import"
+        else:
+            continue
+        needed = [a for a in node.names if (a.asname or a.name).partition(".")[0] in used]
+        lines += [f"{prefix} {ast.unparse(alias)}" for alias in needed]
+    return tuple(lines)

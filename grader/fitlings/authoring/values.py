@@ -1,0 +1,147 @@
+"""Bringing a returned value into the form of the expected one: type first, then shape."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from fitlings.authoring.terms import Mismatch, Row
+from fitlings.plain import Opaque
+
+RESULT = "result"
+
+
+def conform(got: Any, like: Any, parts: Sequence[str] = (), label: str = RESULT) -> Any:
+    """Return `got` in the structure of `like`, or raise a type or shape `Mismatch`.
+
+    A list may stand for a tuple or an array, and any numeric type for another. Values are not
+    compared, so they may still be NaN. `parts` names the items of a tuple in messages.
+    """
+    if isinstance(like, np.ndarray):
+        return _conform_array(got, like, label)
+    if isinstance(like, int | float):
+        if isinstance(got, int | float):
+            return got
+        if isinstance(got, list | tuple | np.ndarray):
+            message = f"{_subject(label)} is {describe(got)}, but should be a single number."
+            raise Mismatch(message, [Row(label, got, like)], kind="shape")
+    elif isinstance(like, tuple | list):
+        if isinstance(got, tuple | list | np.ndarray):
+            return _conform_items(got, like, parts, label)
+    elif isinstance(like, dict):
+        if isinstance(got, dict):
+            if got.keys() != like.keys():
+                rows = [Row(f"keys of {label}", list(got), list(like))]
+                raise Mismatch(f"{_subject(label)} has the wrong keys.", rows, kind="shape")
+            return {key: conform(got[key], like[key], (), _entry(label, key)) for key in like}
+    elif type(got) is type(like) and not isinstance(got, Opaque):
+        return got
+    raise _wrong_type(got, f"({', '.join(parts)})" if parts else describe(like), label)
+
+
+def leaves(value: Any, parts: Sequence[str] = (), label: str = RESULT) -> Iterator[tuple[str, Any]]:
+    """The arrays and single values inside `value`, each with the label a student would use."""
+    if isinstance(value, tuple | list):
+        for name, item in zip(_item_labels(len(value), parts, label), value, strict=True):
+            yield from leaves(item, (), name)
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            yield from leaves(item, (), _entry(label, key))
+    else:
+        yield label, value
+
+
+def is_numeric(leaf: Any) -> bool:
+    """Whether `leaf` can be turned into floats."""
+    if isinstance(leaf, np.ndarray):
+        return leaf.dtype.kind in "biuf"
+    return isinstance(leaf, float) or (isinstance(leaf, int) and abs(leaf) < 1 << 1000)
+
+
+def largest(value: Any) -> float:
+    """The largest finite magnitude anywhere in `value`."""
+    sizes = [np.abs(np.asarray(leaf, float)) for _, leaf in leaves(value) if is_numeric(leaf)]
+    return max((float(size[np.isfinite(size)].max(initial=0)) for size in sizes), default=0.0)
+
+
+def number_array(value: Any) -> Any:
+    """`value` as an array of any shape; a `ValueError` if it is ragged or not all numbers."""
+    if not _only_numbers(value):
+        raise ValueError("not an array of numbers")
+    array = np.asarray(value)
+    return array.astype(float) if array.dtype.kind == "O" else array
+
+
+def describe(value: Any) -> str:
+    if value is None:
+        return "None"
+    if isinstance(value, np.ndarray):
+        kind = "a string array" if value.dtype.kind == "U" else "an array"
+        return f"{kind} of shape {value.shape}"
+    if isinstance(value, tuple | list):
+        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+    if isinstance(value, Opaque):
+        return f"an object of type {value.type_name}"
+    names = {bool: "True or False", int: "a number", float: "a number", str: "a string"}
+    return names.get(type(value), f"a {type(value).__name__}")
+
+
+def _conform_array(got: Any, like: Any, label: str) -> Any:
+    wanted = describe(like)
+    array = got if isinstance(got, np.ndarray) else _as_array(got, like)
+    if array is None or (array.size and (array.dtype.kind == "U") != (like.dtype.kind == "U")):
+        raise _wrong_type(got, wanted, label)
+    if array.shape != like.shape:
+        found = f"has shape {array.shape}" if array.ndim else "is a single value"
+        message = f"{_subject(label)} {found}, but should be {wanted}."
+        raise Mismatch(message, [Row(label, got, like)], kind="shape")
+    return array if array.size else like
+
+
+def _as_array(got: Any, like: Any) -> Any:
+    """`got` as an array, or None if it is ragged or holds anything but numbers or short texts."""
+    try:
+        if like.dtype.kind == "U":
+            items = np.array(got, dtype=object)
+            if not all(isinstance(item, str) and len(item) < 1000 for item in items.flat):
+                return None
+            # Every string is padded to the longest, so a wrong shape is not worth the memory.
+            return items.astype(str if items.shape == like.shape else "U1")
+        return number_array(got)
+    except (ValueError, RuntimeError, RecursionError):
+        return None
+
+
+def _only_numbers(value: Any) -> bool:
+    return all(map(_only_numbers, value)) if isinstance(value, tuple | list) else is_numeric(value)
+
+
+def _conform_items(got: Any, like: Any, parts: Sequence[str], label: str) -> Any:
+    if len(got) != len(like):
+        wanted = f"{len(like)}: ({', '.join(parts)})" if parts else str(len(like))
+        message = (
+            f"{_subject(label)} is {describe(got)}, but the number of items should be {wanted}."
+        )
+        raise Mismatch(message, [Row(label, got, like)], kind="shape")
+    items = got.tolist() if isinstance(got, np.ndarray) and got.ndim == 1 else got
+    labels = _item_labels(len(like), parts, label)
+    triples = zip(items, like, labels, strict=True)
+    return type(like)(conform(item, model, (), name) for item, model, name in triples)
+
+
+def _item_labels(count: int, parts: Sequence[str], label: str) -> Sequence[str]:
+    return parts if len(parts) == count else [_entry(label, index) for index in range(count)]
+
+
+def _entry(label: str, key: object) -> str:
+    return f"{label}[{key!r}]"
+
+
+def _subject(label: str) -> str:
+    return "Your result" if label == RESULT else f"Your {label}"
+
+
+def _wrong_type(got: Any, wanted: str, label: str) -> Mismatch:
+    if got is None and label == RESULT:
+        return Mismatch(f"Your function returned None, but should return {wanted}.", kind="type")
+    return Mismatch(f"{_subject(label)} is {describe(got)}, but should be {wanted}.", kind="type")

@@ -1,0 +1,47 @@
+"""The `fitlings` command. Each command imports what it needs only when it runs."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from fitlings import __version__
+from fitlings.cli import course
+from fitlings.errors import FitlingsError
+
+app = typer.Typer(
+    help="Auto-graded exercises. To grade your own answers, run: pytest grader/",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(course.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"fitlings {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="fitlings")
+    except (FitlingsError, OSError) as error:
+        print(f"fitlings: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""A course and its cases: live from `solutions/`, or recorded, as releases carry it."""

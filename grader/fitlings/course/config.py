@@ -1,0 +1,166 @@
+"""Reading `solutions/course.toml`."""
+
+import tomllib
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, tzinfo
+from pathlib import Path
+from typing import Any, NoReturn
+from zoneinfo import ZoneInfo
+
+from fitlings.course.suite import Chapter
+from fitlings.errors import CourseError, did_you_mean, require_version
+from fitlings.files import as_text
+
+VERSION = 1
+DEFAULT_ASSIGNMENT = "full"
+_KINDS = {str: "a text in quotes", list: "a list", dict: "a table", float: "a number"}
+
+
+@dataclass(frozen=True)
+class Assignment:
+    name: str
+    exercises: tuple[str, ...]
+    """In the course's order."""
+    points: dict[str, float] = field(default_factory=dict)
+    """For the exercises whose own points are overridden."""
+    notebook_per_chapter: bool = False
+    due: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Config:
+    title: str
+    allowed_imports: tuple[str, ...]
+    timezone: tzinfo | None
+    chapters: tuple[Chapter, ...]
+    assignments: dict[str, Assignment]
+
+
+class Table:
+    """A TOML table whose faults are reported by file and key."""
+
+    def __init__(self, values: dict[str, Any], path: Path, prefix: str = "") -> None:
+        self.values, self._path, self._prefix = values, path, prefix
+
+    def fail(self, key: str, problem: str) -> NoReturn:
+        raise CourseError(f"{self._path}: {self._prefix}{key}: {problem}")
+
+    def only(self, known: Collection[str], what: str = "key") -> None:
+        for key in self.values:
+            if key not in known:
+                remedy = did_you_mean(key, known) or f" Choose from: {', '.join(known)}."
+                self.fail(key, f"there is no such {what}.{remedy}")
+
+    def get(self, key: str, kind: type, default: Any) -> Any:
+        value = self.values.get(key, default)
+        if key in self.values and type(value) not in ((int, float) if kind is float else (kind,)):
+            self.fail(key, f"should be {_KINDS[kind]}, not {value!r}.")
+        return value
+
+    def table(self, key: str) -> "Table":
+        return Table(self.get(key, dict, {}), self._path, f"{self._prefix}{key}.")
+
+    def texts(self, key: str, default: Iterable[str] = ()) -> tuple[str, ...]:
+        items = self.get(key, list, default)
+        if not all(isinstance(item, str) for item in items):
+            self.fail(key, "every item should be a text in quotes.")
+        return tuple(dict.fromkeys(items))
+
+    def moment(self, key: str, zone: tzinfo | None) -> datetime | None:
+        """A deadline. A date alone means the end of that day."""
+        value = self.values.get(key)
+        if isinstance(value, str):
+            try:
+                value = (date if len(value) <= 10 else datetime).fromisoformat(value)
+            except ValueError:
+                self.fail(key, f"write the date year first, as 2027-03-01 23:59:00, not {value!r}.")
+        if type(value) is date:
+            value = datetime.combine(value, time(23, 59, 59))
+        if value is not None and not isinstance(value, datetime):
+            self.fail(key, "should be a date and time, such as 2027-03-01 23:59:00.")
+        if value is None or value.tzinfo:
+            return value
+        if zone is None:
+            self.fail(key, 'has no time zone. Set timezone = "Europe/Paris", say, at the top.')
+        return value.replace(tzinfo=zone)
+
+
+def read_config(folder: Path) -> Config:
+    path = folder / "course.toml"
+    try:
+        top = Table(tomllib.loads(as_text(path.read_bytes())), path)
+    except tomllib.TOMLDecodeError as error:
+        raise CourseError(f"{path}: {error}. Mend the TOML there.") from None
+    require_version(top.values.get("version", VERSION), VERSION, path)
+    top.only(["version", "title", "allowed_imports", "timezone", "chapters", "assignments"])
+    zone = _zone(top)
+    chapters = _chapters(top.table("chapters"), folder)
+    names = tuple(name for chapter in chapters for name in chapter.exercises)
+    assignments = {DEFAULT_ASSIGNMENT: Assignment(DEFAULT_ASSIGNMENT, names)}
+    listed = top.table("assignments")
+    for name in listed.values:
+        if not name.replace("-", "").replace("_", "").isalnum():
+            listed.fail(name, "an assignment's name may hold only letters, digits, - and _.")
+        assignments[name] = _assignment(name, listed.table(name), chapters, zone)
+    title = top.get("title", str, folder.parent.name)
+    return Config(title, top.texts("allowed_imports", ["numpy"]), zone, chapters, assignments)
+
+
+def _zone(top: Table) -> tzinfo | None:
+    name = top.get("timezone", str, "")
+    try:
+        return ZoneInfo(name) if name else None
+    except (KeyError, ValueError, OSError):
+        top.fail("timezone", f'{name!r} is not a time zone. Use a name such as "America/New_York".')
+
+
+def _chapters(listed: Table, folder: Path) -> tuple[Chapter, ...]:
+    """Every folder with exercise files. `course.toml` only gives titles and the order within."""
+    found = {
+        path.name: sorted(file.stem for file in path.glob("[!_.]*.py"))
+        for path in sorted(folder.glob("[!_.]*"))
+        if path.is_dir() and path.name != "public"
+    }
+    listed.only(found, "chapter folder")
+    chapters, homes = [], dict[str, str]()
+    for name, present in found.items():
+        table = listed.table(name)
+        table.only(["title", "exercises"])
+        for exercise in table.texts("exercises"):
+            if exercise not in present:
+                table.fail(
+                    "exercises", f"there is no {exercise}.py.{did_you_mean(exercise, present)}"
+                )
+        for exercise in present:
+            path = folder / name / f"{exercise}.py"
+            if not (name.isidentifier() and exercise.isidentifier()):
+                raise CourseError(f"{path}: rename it; folder and file must be Python names.")
+            if homes.setdefault(exercise, name) != name:
+                raise CourseError(f"{path}: {homes[exercise]} has an exercise of that name too.")
+        order = tuple(dict.fromkeys([*table.texts("exercises"), *present]))
+        chapters.append(Chapter(name, table.get("title", str, name), order))
+    return tuple(chapter for chapter in chapters if chapter.exercises)
+
+
+def _assignment(
+    name: str, table: Table, chapters: tuple[Chapter, ...], zone: tzinfo | None
+) -> Assignment:
+    table.only(["exercises", "points", "notebooks", "due"])
+    known = [item for chapter in chapters for item in (chapter.name, *chapter.exercises)]
+    chosen = table.texts("exercises", known)
+    for item in chosen:
+        if item not in known:
+            table.fail("exercises", f"{item} is no exercise or chapter.{did_you_mean(item, known)}")
+    names = tuple(n for c in chapters for n in c.exercises if n in chosen or c.name in chosen)
+    if not names and "exercises" in table.values:
+        table.fail("exercises", "is empty. Name at least one exercise or chapter.")
+    points = table.table("points")
+    points.only(names, "exercise in this assignment")
+    for exercise in points.values:
+        if not 0 < points.get(exercise, float, 0) < 1e6:
+            points.fail(exercise, "should be above 0 and below a million.")
+    notebooks = table.get("notebooks", str, "one")
+    if notebooks not in ("one", "chapter"):
+        table.fail("notebooks", 'should be "one" or "chapter".')
+    return Assignment(name, names, points.values, notebooks == "chapter", table.moment("due", zone))

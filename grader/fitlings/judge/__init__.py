@@ -1,0 +1,1 @@
+"""Turning what student code returned into a `Result`, and naming the mistake."""

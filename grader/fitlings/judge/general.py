@@ -1,0 +1,269 @@
+"""Mistakes that can be made in any exercise.
+
+Most are found by repair: if one simple change to the student's values makes every case pass,
+that change names the mistake.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from fitlings.authoring import Case, Diagnosis, Mismatch, conform
+from fitlings.authoring.values import is_numeric, leaves, number_array
+from fitlings.course.suite import Suite
+from fitlings.judge.verdicts import Verdict, judge_call
+from fitlings.plain import simplify
+from fitlings.runner.protocol import Outcome
+
+MIN_EVIDENCE = 3
+"""Fewer failing cases than this could fit a repair by coincidence."""
+
+NOTHING_RETURNED = Diagnosis(
+    "nothing_returned",
+    "Your function returned None. End it with `return`: a value that is only printed or "
+    "assigned never reaches the caller.",
+)
+INPUT_MODIFIED = Diagnosis(
+    "input_modified",
+    "Your function changes an argument, and so the caller's data. `x -= ...`, `x[...] = ...` "
+    "and `x.sort()` all work in place; make a copy first, or build a new value.",
+)
+NOT_FINITE = Diagnosis(
+    "overflow_or_nan",
+    "You get NaN or inf where the answer is an ordinary number. Look for an exp() that "
+    "overflows, a division by zero, or the log or root of a number that is not positive.",
+)
+TRUNCATED = Diagnosis(
+    "integer_truncation",
+    "Your values have lost their fractions. Look for //, int(), or an integer array being "
+    "filled with floats.",
+)
+ROUNDED = Diagnosis("rounded", "Your values are rounded. Return them at full precision.")
+SWAPPED = Diagnosis("results_swapped", "The right results, in the wrong order. Swap them.")
+TRANSPOSED = Diagnosis("transposed", "Your result is transposed: its rows should be its columns.")
+RESHAPED = Diagnosis(
+    "wrong_shape",
+    "The right values in the wrong shape. Compare your result's .shape with the docstring's.",
+)
+WRONG_AXIS = Diagnosis(
+    "wrong_axis",
+    "Your result has one value a column where it should have one a row, or the reverse. Check "
+    "each `axis=`: the axis that you name is the one that disappears.",
+)
+
+Repair = Callable[[Any, Case], Any]
+
+
+def obvious_mistake(verdicts: Sequence[Verdict]) -> Diagnosis | None:
+    wrong = [verdict for verdict in verdicts if not verdict.value_is_right]
+    if not wrong:
+        return INPUT_MODIFIED
+    if all(v.mismatch and v.outcome.value is None for v in wrong):
+        # None may also be a deliberate answer, wrongly given on a few cases.
+        deliberate = any(v.case.expected is None for v in verdicts)
+        if not deliberate or all(v.outcome.value is None for v in verdicts):
+            return NOTHING_RETURNED
+    return None
+
+
+def general_mistake(suite: Suite, verdicts: Sequence[Verdict]) -> Diagnosis | None:
+    wrong = [verdict for verdict in verdicts if not verdict.value_is_right]
+    with np.errstate(all="ignore"):
+        if len(wrong) < len(verdicts) and all(map(_overflowed, wrong)):
+            return NOT_FINITE
+        if len(wrong) >= MIN_EVIDENCE and not any(v.outcome.fault for v in wrong):
+            ordered = [*wrong, *(v for v in verdicts if v.value_is_right)]
+            for diagnosis, repair in _repairs(suite, wrong):
+                if all(_is_repaired(suite, verdict, repair) for verdict in ordered):
+                    return diagnosis
+            if found := _lost_digits(wrong) or _wrong_axis(wrong):
+                return found
+    return INPUT_MODIFIED if any(v.outcome.modified >= 0 for v in verdicts) else None
+
+
+def _is_repaired(suite: Suite, verdict: Verdict, repair: Repair) -> bool:
+    if verdict.case.expected is None:
+        return verdict.value_is_right
+    try:
+        repaired = simplify(repair(verdict.outcome.value, verdict.case))
+    except (Mismatch, ValueError, TypeError, LookupError, ArithmeticError):
+        return False
+    return judge_call(suite, verdict.case, Outcome(repaired)).value_is_right
+
+
+def _repairs(suite: Suite, wrong: Sequence[Verdict]) -> Iterator[tuple[Diagnosis, Repair]]:
+    example = wrong[0].case.expected
+    if isinstance(example, tuple) and len(example) == 2:
+        yield (
+            SWAPPED,
+            lambda got, case: got[::-1] if isinstance(got, tuple | list) else np.flip(got),
+        )
+    yield (
+        TRANSPOSED,
+        partial(_rearrange, lambda array, like: array.T if array.ndim == 2 == like.ndim else array),
+    )
+    yield RESHAPED, partial(_rearrange, lambda array, like: array.reshape(like.shape))
+    parts: list[tuple[int | None, str]] = [(None, "Your result")]
+    if isinstance(example, tuple) and len(example) <= 4:
+        names = suite.rule.parts or [f"result[{index}]" for index in range(len(example))]
+        parts += [(index, f"Your {name}") for index, name in enumerate(names)]
+    for part, subject in parts:
+        for name, hint, change in _changes(wrong, part):
+            yield Diagnosis(name, f"{subject} {hint}"), partial(_apply, change, part)
+
+
+def _changes(wrong: Sequence[Verdict], part: int | None) -> Iterator[tuple[str, str, Repair]]:
+    """Arithmetic that might turn the student's numbers into the right ones, simplest first."""
+    pair = next(filter(None, (_telling_pair(verdict, part) for verdict in wrong)), None)
+    if pair is None:
+        return
+    yours, expected = pair
+    yield (
+        "sign_flipped",
+        "has the opposite sign. Check the order of a subtraction, and each minus.",
+        lambda x, _: -x,
+    )
+    yield "complement", "is 1 minus the right one.", lambda x, _: 1 - x
+    yield (
+        "square_root_missing",
+        "is the square of the right one: a square root is missing.",
+        lambda x, _: np.sqrt(x),
+    )
+    yield (
+        "square_missing",
+        "is the square root of the right one: it should be squared.",
+        lambda x, _: x * x,
+    )
+    yield "reciprocal", "is 1 over the right one: a fraction is upside down.", lambda x, _: 1 / x
+    for step in (1, -1):
+        hint = (
+            f"is off by exactly {step:+}. Where does your counting start, and where does it stop?"
+        )
+        yield "off_by_one", hint, partial(_shift, step)
+    factor, offset = yours / expected if expected else 0.0, yours - expected
+    if factor:
+        hint = f"is {factor:.4g} times the right one. Compare the constants in your formula."
+        yield "constant_factor", hint, lambda x, _: x / factor
+    hint = f"is off by {offset:+.4g} in every case. Look for a term that is added or left out."
+    yield "constant_offset", hint, partial(_shift, offset)
+    for argument, value in wrong[0].case.args.items():
+        for axis in range(value.ndim if isinstance(value, np.ndarray) else isinstance(value, list)):
+            n = f"n = len({argument})" if axis == 0 else f"n = {argument}.shape[{axis}]"
+            for name, hint, scale in _SIZE_FACTORS:
+                yield name, hint.format(n), partial(_rescale, scale, argument, axis)
+
+
+_DEGREES = "is off by a factor of {0}, with {{}}. Divide by n or by n - 1, as the docstring says."
+_SIZE_FACTORS: list[tuple[str, str, Callable[[int], float]]] = [
+    (
+        "factor_of_n",
+        "is n times too large, with {}. Is it a sum that should be a mean?",
+        lambda n: n,
+    ),
+    (
+        "factor_of_n",
+        "is n times too small, with {}. Do you divide once too often?",
+        lambda n: 1 / n,
+    ),
+    ("n_minus_one", _DEGREES.format("n/(n - 1)"), lambda n: n / (n - 1)),
+    ("n_minus_one", _DEGREES.format("(n - 1)/n"), lambda n: (n - 1) / n),
+]
+
+
+def _shift(offset: float, x: Any, case: Case) -> Any:
+    return x - offset
+
+
+def _rescale(scale: Callable[[int], float], argument: str, axis: int, x: Any, case: Case) -> Any:
+    value = case.args[argument]
+    return x / scale(value.shape[axis] if axis else len(value))
+
+
+def _apply(change: Repair, part: int | None, got: Any, case: Case) -> Any:
+    def each(value: Any) -> Any:
+        if isinstance(value, tuple | list):
+            return type(value)(map(each, value))
+        return change(np.asarray(value, float), case) if is_numeric(value) else value
+
+    got = conform(got, case.expected)
+    return each(got) if part is None else (*got[:part], each(got[part]), *got[part + 1 :])
+
+
+def _rearrange(change: Callable[[Any, Any], Any], got: Any, case: Case) -> Any:
+    def each(value: Any, like: Any) -> Any:
+        if isinstance(like, tuple):
+            return tuple(each(*pair) for pair in zip(value, like, strict=True))
+        if not is_numeric(like):
+            return value
+        return change(number_array(value), np.asarray(like))
+
+    return each(got, case.expected)
+
+
+def _numbers(verdict: Verdict, part: int | None = None) -> tuple[Any, Any] | None:
+    """The student's numbers and the expected ones, flat, if their shapes agree."""
+    expected = verdict.case.expected
+    try:
+        got = conform(verdict.outcome.value, expected)
+    except Mismatch:
+        return None
+    if part is not None:
+        if not isinstance(expected, tuple) or part >= len(expected):
+            return None
+        got, expected = got[part], expected[part]
+    pairs = zip(leaves(got), leaves(expected), strict=True)
+    numeric = [(a, b) for (_, a), (_, b) in pairs if is_numeric(a) and is_numeric(b)]
+    if not numeric:
+        return None
+    yours, right = (
+        np.concatenate([np.asarray(leaf, float).ravel() for leaf in side])
+        for side in zip(*numeric, strict=True)
+    )
+    return yours, right
+
+
+def _telling_pair(verdict: Verdict, part: int | None) -> tuple[float, float] | None:
+    """The student's and the expected value where they differ most."""
+    if (numbers := _numbers(verdict, part)) is None:
+        return None
+    gaps = np.nan_to_num(np.abs(numbers[0] - numbers[1]), posinf=0)
+    if not gaps.any():
+        return None
+    return float(numbers[0][gaps.argmax()]), float(numbers[1][gaps.argmax()])
+
+
+def _overflowed(verdict: Verdict) -> bool:
+    if fault := verdict.outcome.fault:
+        return fault.exception == "OverflowError"
+    numbers = _numbers(verdict)
+    return numbers is not None and bool((~np.isfinite(numbers[0]) & np.isfinite(numbers[1])).any())
+
+
+def _lost_digits(wrong: Sequence[Verdict]) -> Diagnosis | None:
+    pairs = [numbers for verdict in wrong if (numbers := _numbers(verdict))]
+    if len(pairs) < len(wrong):
+        return None
+    yours, right = map(np.concatenate, zip(*pairs, strict=True))
+    if len(np.unique(yours)) < 2:  # a constant 0 is not a truncated probability
+        return None
+    cuts: list[tuple[Diagnosis, Any]] = [(TRUNCATED, np.trunc), (TRUNCATED, np.floor)]
+    cuts += [(ROUNDED, partial(np.round, decimals=digits)) for digits in range(9)]
+    for diagnosis, cut in cuts:
+        # Rounding error may put a value on either side of the cut.
+        sides = [cut(right * (1 + nudge)) for nudge in (-1e-12, 1e-12)]
+        if np.logical_or(*(np.isclose(yours, side, 1e-9, 0) for side in sides)).all():
+            return diagnosis
+    return None
+
+
+def _wrong_axis(wrong: Sequence[Verdict]) -> Diagnosis | None:
+    def is_across(verdict: Verdict) -> bool:
+        got, expected = verdict.outcome.value, verdict.case.expected
+        if not (isinstance(got, np.ndarray) and isinstance(expected, np.ndarray)):
+            return False
+        shapes = [getattr(arg, "shape", ()) for arg in verdict.case.args.values()]
+        return got.shape + expected.shape in shapes or expected.shape + got.shape in shapes
+
+    return WRONG_AXIS if all(map(is_across, wrong)) else None

@@ -1,0 +1,1 @@
+"""Proving a course: right answers pass, wrong ones fail, and each mistake gets its own name."""

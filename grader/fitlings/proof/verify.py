@@ -1,0 +1,102 @@
+"""The checks of `fitlings verify`. Each yields the problems that it finds, with their remedies."""
+
+import doctest
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from fitlings import plain
+from fitlings.authoring import Case
+from fitlings.authoring.source import import_block
+from fitlings.course.live import LiveCourse
+from fitlings.course.suite import Group, Suite
+from fitlings.course.workspace import answer_files, stub_files
+from fitlings.judge.grading import grade_exercise, judge, open_session
+from fitlings.judge.result import Result, Status
+from fitlings.reports.text import as_plain, result_lines
+from fitlings.runner.launch import Launcher
+from fitlings.runner.protocol import Outcome
+from fitlings.runner.replies import Run
+from fitlings.runner.submission import Submission, python_file
+
+
+def verify_texts(course: LiveCourse, name: str, launcher: Launcher) -> Iterator[str]:
+    """What does not depend on the secret: the stub, the public cases, the docstring's examples."""
+    exercise = course.exercise(name)
+    stub = grade_files(course, course.suite(name), stub_files(course, [name]), launcher)
+    if stub.status is not Status.TODO or stub.failure:
+        yield f"the stub should count as not started:\n{as_plain(result_lines(stub))}"
+    for title, args in exercise.public.items():
+        if exercise.promises and not exercise.promises(**args):
+            yield f"the case '{title}' breaks the contract. Change one or the other."
+    yield from _false_examples(course, name)
+
+
+def verify_cases(course: LiveCourse, name: str, launcher: Launcher) -> Iterator[str]:
+    """The hidden and the practice cases that the course's secret gives."""
+    cases = course.cases(name)
+    for kind, suite in [("hidden", cases.hidden), ("practice", cases.practice)]:
+        model = grade_files(course, suite, answer_files(course, [name]), launcher)
+        if model.status is not Status.PASSED:
+            report = as_plain(result_lines(model))
+            yield f"the model answer, run on its own, fails on {kind} cases:\n{report}"
+        if not suite.varied:
+            yield f"one answer passes all of each {kind} theme. Add a theme whose answers vary."
+        yield from _rewarded_cheats(suite, kind)
+        yield from _misjudged_mistakes(suite, kind)
+
+
+def grade_files(
+    course: LiveCourse, suite: Suite, files: dict[str, str], launcher: Launcher
+) -> Result:
+    submission = Submission(tuple(python_file(path, text) for path, text in files.items()))
+    with open_session(course, submission, launcher) as session:
+        return grade_exercise(session, suite)
+
+
+def judge_outcomes(suite: Suite, outcome_of: Callable[[Case], Outcome]) -> Result:
+    def run(groups: Sequence[Group]) -> Run:
+        return Run(groups=[[outcome_of(case) for case in group.cases] for group in groups])
+
+    return judge(suite, run(suite.public), run(suite.themes))
+
+
+def _rewarded_cheats(suite: Suite, kind: str) -> Iterator[str]:
+    table = {plain.dumps(g.cases[0].args): g.cases[0].expected for g in suite.public}
+    constants = {plain.dumps(value): value for value in [None, 0, 1, *table.values()]}
+    looked_up = {case: table.get(plain.dumps(case.args)) for case in suite.cases}
+    cheats: list[tuple[str, dict[Case, Any]]] = [("a table of the public answers", looked_up)]
+    cheats += [
+        (f"always returning {c!r}", dict.fromkeys(suite.cases, c)) for c in constants.values()
+    ]
+    for cheat, values in cheats:
+        # Marks begin with a varied theme, so it is enough to look at those.
+        for theme in suite.themes:
+            if theme.name in suite.varied and not any(
+                suite.rule.mismatch(values[case], case) for case in theme.cases
+            ):
+                yield f"{cheat} earns marks on the {kind} theme '{theme.name}'. Tighten the rule."
+
+
+def _misjudged_mistakes(suite: Suite, kind: str) -> Iterator[str]:
+    for (name, _), outcomes in suite.known_mistakes():
+        result = judge_outcomes(suite, dict(zip(suite.cases, outcomes, strict=True)).__getitem__)
+        if not any(theme.failure for theme in result.themes):
+            yield f"no {kind} case catches the mistake {name}. Add a theme that does."
+        elif result.mistake != name:
+            raised = [outcome.fault.message for outcome in outcomes if outcome.fault]
+            yield (
+                f"on {kind} cases, the mistake {name} is named {result.mistake or 'nothing'}. "
+                "Add a case that tells it from the others, or give alike mistakes one name."
+                + "".join(f" It raises {message}" for message in raised[:1])
+            )
+
+
+def _false_examples(course: LiveCourse, name: str) -> Iterator[str]:
+    source, model = course.source(name), course.exercise(name).model
+    namespace: dict[str, Any] = {"__name__": name}
+    exec(f"{import_block(source.imports)}\n{source.answer}", namespace)
+    test = doctest.DocTestParser().get_doctest(model.__doc__ or "", namespace, name, None, None)
+    report: list[str] = []
+    runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+    if runner.run(test, out=report.append).failed:
+        yield "an example in the docstring is false:\n" + "".join(report).split("\n", 2)[2].rstrip()

@@ -1,0 +1,1 @@
+"""Rendering results. `text` needs only NumPy, so that releases can carry it."""

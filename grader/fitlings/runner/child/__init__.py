@@ -1,0 +1,1 @@
+"""What runs beside the student's code. It never holds a reference or an expected answer."""

@@ -1,0 +1,88 @@
+"""The life of a child process: set limits, then carry out tasks until the parent hangs up."""
+
+import contextlib
+import io
+import os
+import pickle
+import signal
+import sys
+import traceback
+from functools import partial
+from types import FrameType
+from typing import IO, NoReturn
+
+from fitlings.runner.child.executor import Executor
+from fitlings.runner.protocol import MEMORY_BYTES, Setup, read_frame, write_frame
+
+try:
+    import resource
+except ImportError:  # Windows; the parent's watchdog still limits time and memory
+    resource = None  # type: ignore[assignment]
+
+FILE_BYTES = 16 << 20
+ORPHAN_CPU_SECONDS = 900
+"""Ends a looping child whose parent was killed. Time limits proper are the watchdog's."""
+
+
+def serve_standard_streams() -> NoReturn:
+    """The entry of a spawned child, whose pipes arrive as standard input and output."""
+    serve(os.dup(0), os.dup(1))
+
+
+def serve(request_fd: int, reply_fd: int) -> NoReturn:
+    try:
+        _serve(os.fdopen(request_fd, "rb"), os.fdopen(reply_fd, "wb"))
+    except EOFError:
+        os._exit(0)
+    except BaseException:
+        traceback.print_exc()
+    os._exit(1)
+
+
+def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    setup: Setup = pickle.loads(read_frame(requests))
+    os.chdir(setup.scratch)
+    executor = Executor(setup, partial(write_frame, replies))
+    _set_limits()
+    _isolate(executor)
+    if hasattr(os, "register_at_fork"):  # or a forked copy would hold the pipe open after a crash
+        os.register_at_fork(after_in_child=replies.close)
+    signal.signal(signal.SIGTERM, partial(_last_words, executor))
+    executor.say("ready")
+    while True:
+        task = pickle.loads(read_frame(requests))
+        sys.stdin, sys.stdout, sys.stderr = io.StringIO(), executor.output, executor.output
+        executor.run(task)
+
+
+def _set_limits() -> None:
+    if resource is None:
+        return
+    for limit, value in [
+        (resource.RLIMIT_AS, MEMORY_BYTES),
+        (resource.RLIMIT_CPU, ORPHAN_CPU_SECONDS),
+        (resource.RLIMIT_FSIZE, FILE_BYTES),
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        with contextlib.suppress(ValueError, OSError):  # already lower, or refused as on macOS
+            resource.setrlimit(limit, (value, value))
+
+
+def _isolate(executor: Executor) -> None:
+    """Cut the student's code off from the terminal and from other libraries."""
+    void = os.open(os.devnull, os.O_RDWR)
+    for fd in (0, 1, 2):
+        os.dup2(void, fd)
+    os.close(void)
+    executor.loader.builtins["print"] = executor.output.print
+    sys.breakpointhook = lambda *_, **__: print("[breakpoint() needs: pytest grader/ --in-process]")
+    sys.meta_path.insert(0, executor.loader.guard)
+
+
+def _last_words(executor: Executor, number: int, frame: FrameType | None) -> NoReturn:
+    """Report where the code was, and leave. An exception could be caught by a bare `except:`."""
+    try:
+        stack = reversed(list(traceback.walk_stack(frame)))
+        executor.say("stopped", executor.loader.frames(stack), executor.output.text())
+    finally:
+        os._exit(1)

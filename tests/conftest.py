@@ -1,0 +1,66 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from fitlings.course.live import LiveCourse
+from fitlings.course.workspace import init_course
+from fitlings.runner.launch import best_launcher
+from support import ROOT, SECRET, set_secret
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def course():
+    """The shipped course under a fixed secret. It never reads `exercises/`."""
+    return LiveCourse(ROOT).with_secret(SECRET)
+
+
+@pytest.fixture(scope="session")
+def launcher():
+    with best_launcher() as launcher:
+        yield launcher
+
+
+@pytest.fixture(scope="session")
+def pristine_course_folder(tmp_path_factory):
+    """What `fitlings init` makes, with the same secret as `course`. Not to be changed."""
+    root = tmp_path_factory.mktemp("pristine")
+    init_course(root)
+    set_secret(root)
+    return root
+
+
+@pytest.fixture
+def course_folder(pristine_course_folder, tmp_path):
+    return shutil.copytree(pristine_course_folder, tmp_path / "course")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    executable = next(filter(None, map(shutil.which, names)), None)
+    if executable is None:
+        pytest.skip("needs Chromium or Chrome on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("FITLINGS_NO_SKIPS"):
+        report.outcome = "failed"
+        report.longrepr = f"CI must run every test: {report.longrepr[-1]}"
+    return report
