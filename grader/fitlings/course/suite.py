@@ -1,8 +1,9 @@
 """All that is needed to grade an exercise, with no code that solves it."""
 
 import pickle
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -138,6 +139,12 @@ class Course(ABC):
     @abstractmethod
     def suite(self, name: str) -> Suite:
         """The cases that count here, worked out once."""
+
+    def preload(self, names: Iterable[str]) -> list[str]:
+        """The modules that these exercises' harnesses import, for a launcher to import once."""
+        sources = {harness.source for name in names if (harness := self.suite(name).harness)}
+        pattern = r"^(?:from|import) (\w[\w.]*)"
+        return sorted({m for source in sources for m in re.findall(pattern, source, re.MULTILINE)})
 
     def explorer(self, name: str) -> Explorer | None:
         return None

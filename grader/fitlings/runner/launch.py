@@ -1,12 +1,14 @@
 """Starting child processes: forked from a warm server on Linux, spawned anywhere else."""
 
+import json
 import os
 import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +63,9 @@ class Child:
 class Launcher:
     """Spawns a new interpreter for each child. This works on every system."""
 
+    scratch_root: str | None = None
+    """Where the children's scratch folders go; by default, among the temporary files."""
+
     def start(self) -> Child:
         entry = "from fitlings.runner.child.serve import serve_standard_streams as main"
         process = _python(entry, [], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -80,8 +85,10 @@ class Launcher:
 class ForkServer(Launcher):
     """Forks each child from a server that starts warming up as soon as this is made."""
 
-    def __init__(self, preload: Sequence[str] = ()) -> None:
-        self._preload = preload
+    def __init__(
+        self, preload: Sequence[str] = (), jail: Mapping[str, object] | None = None
+    ) -> None:
+        self._settings = preload, jail
         self._lock = threading.Lock()
         self._start_server()
 
@@ -104,9 +111,11 @@ class ForkServer(Launcher):
 
     def _start_server(self) -> None:
         self._control, theirs = socket.socketpair()
+        self.scratch_root = tempfile.mkdtemp(prefix="fitlings-")  # the server removes it
+        settings = json.dumps([self.scratch_root, *self._settings])
         with theirs:
             entry = "from fitlings.runner.child.forkserver import main"
-            self._server = _python(entry, self._preload, theirs.fileno(), subprocess.DEVNULL)
+            self._server = _python(entry, [settings], theirs.fileno(), subprocess.DEVNULL)
 
     def _ask(self, number: int, pipes: list[int]) -> int:
         with self._lock, suppress(ConnectionError):

@@ -1,6 +1,7 @@
 """Running one submission. One child serves it all, and is replaced after a crash or a timeout."""
 
 import pickle
+import shutil
 import signal
 import tempfile
 from abc import ABC, abstractmethod
@@ -115,11 +116,11 @@ class ChildSession(Session):
         return fault._replace(frames=transcript.last_words[0])
 
     def _start(self) -> tuple[Child, Watchdog]:
-        folder = tempfile.TemporaryDirectory(prefix="fitlings-", ignore_cleanup_errors=True)
-        scratch = self._cleanup.enter_context(folder)
         child = self._launcher.start()
+        scratch = tempfile.mkdtemp(prefix="fitlings-", dir=self._launcher.scratch_root)
+        self._cleanup.callback(shutil.rmtree, scratch, ignore_errors=True)
         self._cleanup.callback(self._reap, child)
-        watchdog = Watchdog(child)
+        watchdog = Watchdog(child, scratch)
         self._cleanup.callback(watchdog.close)
         watchdog.allow(START_SECONDS)
         try:

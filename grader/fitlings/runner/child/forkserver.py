@@ -1,21 +1,29 @@
 """A process that has imported NumPy and nothing of the course, and forks a child on request."""
 
 import gc
+import json
 import os
+import shutil
 import signal
 import socket
 import sys
 from contextlib import suppress
 from importlib import import_module
 
-from fitlings.runner.child.serve import serve
+from fitlings.runner.child.serve import Confine, serve
 
 
 def main() -> None:
-    """Standard input is the control socket. The arguments are modules to import beforehand."""
+    """Standard input is the control socket, and the one argument holds the settings."""
     control = socket.socket(fileno=os.dup(0))
-    for module in sys.argv[1:]:
+    scratch_root, preload, jail = json.loads(sys.argv.pop())
+    for module in ("numpy.ma", *preload):  # np.unique and np.median import it on first use
         import_module(module)
+    confine = None
+    if jail:
+        from fitlings.runner.child.jail import Jail
+
+        confine = Jail(scratch_root, **jail).enter
     gc.freeze()  # so that no child copies these pages merely to collect garbage
     children: set[int] = set()
     with suppress(ConnectionError):
@@ -23,28 +31,26 @@ def main() -> None:
             message, pipes, _, _ = socket.recv_fds(control, 4, 2)
             if not message:
                 break
-            answer = _fork(control, pipes, children) if pipes else _reap(message, children)
+            if pipes:
+                children.add(answer := _fork(control, pipes, confine))
+            else:
+                children.remove(pid := int.from_bytes(message))
+                answer = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
             control.sendall(answer.to_bytes(4, signed=True))
     for pid in children:
         with suppress(ProcessLookupError):
             os.killpg(pid, signal.SIGKILL)
+    shutil.rmtree(scratch_root, ignore_errors=True)  # the parent may have been killed
     os._exit(0)
 
 
-def _fork(control: socket.socket, pipes: list[int], children: set[int]) -> int:
+def _fork(control: socket.socket, pipes: list[int], confine: Confine | None) -> int:
     pid = os.fork()
     if not pid:
         control.close()
         os.setpgid(0, 0)
-        serve(*pipes)
+        serve(pipes[0], pipes[1], confine)
     os.setpgid(pid, pid)  # on both sides, so that the group exists whichever runs first
     for pipe in pipes:
         os.close(pipe)
-    children.add(pid)
     return pid
-
-
-def _reap(message: bytes, children: set[int]) -> int:
-    pid = int.from_bytes(message)
-    children.remove(pid)
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])

@@ -7,6 +7,7 @@ import pickle
 import signal
 import sys
 import traceback
+from collections.abc import Callable
 from functools import partial
 from types import FrameType
 from typing import IO, NoReturn
@@ -19,7 +20,9 @@ try:
 except ImportError:  # Windows; the parent's watchdog still limits time and memory
     resource = None  # type: ignore[assignment]
 
+Confine = Callable[[str], None]
 FILE_BYTES = 16 << 20
+OPEN_FILES = 32
 ORPHAN_CPU_SECONDS = 900
 """Ends a looping child whose parent was killed. Time limits proper are the watchdog's."""
 
@@ -29,9 +32,9 @@ def serve_standard_streams() -> NoReturn:
     serve(os.dup(0), os.dup(1))
 
 
-def serve(request_fd: int, reply_fd: int) -> NoReturn:
+def serve(request_fd: int, reply_fd: int, confine: Confine | None = None) -> NoReturn:
     try:
-        _serve(os.fdopen(request_fd, "rb"), os.fdopen(reply_fd, "wb"))
+        _serve(os.fdopen(request_fd, "rb"), os.fdopen(reply_fd, "wb"), confine)
     except EOFError:
         os._exit(0)
     except BaseException:
@@ -39,11 +42,13 @@ def serve(request_fd: int, reply_fd: int) -> NoReturn:
     os._exit(1)
 
 
-def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+def _serve(requests: IO[bytes], replies: IO[bytes], confine: Confine | None) -> None:
     setup: Setup = pickle.loads(read_frame(requests))
     os.chdir(setup.scratch)
     executor = Executor(setup, partial(write_frame, replies))
     _set_limits()
+    if confine:
+        confine(setup.scratch)
     _isolate(executor)
     if hasattr(os, "register_at_fork"):  # or a forked copy would hold the pipe open after a crash
         os.register_at_fork(after_in_child=replies.close)
@@ -62,6 +67,7 @@ def _set_limits() -> None:
         (resource.RLIMIT_AS, MEMORY_BYTES),
         (resource.RLIMIT_CPU, ORPHAN_CPU_SECONDS),
         (resource.RLIMIT_FSIZE, FILE_BYTES),
+        (resource.RLIMIT_NOFILE, OPEN_FILES),
         (resource.RLIMIT_CORE, 0),
     ]:
         with contextlib.suppress(ValueError, OSError):  # already lower, or refused as on macOS
