@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PREFIX = "show_"
+STYLE = Path(__file__).parent / "templates" / "figures.mplstyle"
 
 
 class Finding(TypedDict):
@@ -55,7 +56,7 @@ def findings(module: ModuleType, kit: object) -> list[Finding]:
     for name, show in vars(module).items():
         if not name.startswith(PREFIX):
             continue
-        with style.context(["default", Path(__file__).with_name("figures.mplstyle")]):
+        with style.context(["default", STYLE]):
             figure = Figure()
             try:
                 caption, numbers = show(kit, figure)
@@ -77,5 +78,5 @@ def _small_png(figure: "Figure") -> bytes:
     pixels, size = FigureCanvasAgg(figure).print_to_buffer()  # type: ignore[no-untyped-call]
     image = Image.frombytes("RGBA", size, pixels).convert("RGB")
     file = io.BytesIO()
-    image.quantize(128, Image.Quantize.MAXCOVERAGE).save(file, "png")
+    image.quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
     return file.getvalue()
