@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fitlings import __version__
-from fitlings.cli import course
+from fitlings.cli import course, figures
 from fitlings.errors import FitlingsError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(course.app)
+app.add_typer(figures.app)
 
 
 def _print_version(asked: bool) -> None:
