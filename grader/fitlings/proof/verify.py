@@ -78,9 +78,19 @@ def _rewarded_cheats(suite: Suite, kind: str) -> Iterator[str]:
 
 
 def _misjudged_mistakes(suite: Suite, kind: str) -> Iterator[str]:
-    for (name, _), outcomes in suite.known_mistakes():
-        result = judge_outcomes(suite, dict(zip(suite.cases, outcomes, strict=True)).__getitem__)
-        if not any(theme.failure for theme in result.themes):
+    known = suite.known_mistakes()
+    results = [
+        judge_outcomes(suite, dict(zip(suite.cases, outcomes, strict=True)).__getitem__)
+        for _, outcomes in known
+    ]
+    # One form of a mistake may fail on a single input only, which then has to be a public case.
+    caught = {
+        mistake.diagnosis.name
+        for mistake, result in zip(known, results, strict=True)
+        if any(theme.failure for theme in result.themes)
+    }
+    for ((name, _), outcomes), result in zip(known, results, strict=True):
+        if name not in caught or result.status is Status.PASSED:
             yield f"no {kind} case catches the mistake {name}. Add a theme that does."
         elif result.mistake != name:
             raised = [outcome.fault.message for outcome in outcomes if outcome.fault]
