@@ -1,0 +1,52 @@
+"""Rules for formulas that are easy in the middle of their range and hard at its ends."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fitlings import Case, Close, Diagnosis, Mismatch, conform
+
+EXTREME = 6.0
+"""Log-odds beyond this are where clipping and overflow can show."""
+
+OVERFLOW = Diagnosis(
+    "overflow_or_nan",
+    "You are right on ordinary input, but get NaN or inf at the extremes. Follow one extreme "
+    "value through your formula: look for inf/inf, 0/0, 0 * inf or log(0), and rearrange it.",
+)
+CLIPPED = Diagnosis(
+    "clipped",
+    "You are right on ordinary input, but not at the extremes. Clipping, a cut-off or a small "
+    "added constant hides an overflow by changing the answer. Find a form that needs none.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Saturating(Close):
+    """For an elementwise map between log-odds and probabilities."""
+
+    log_odds: str = ""
+    """The argument that holds the log-odds; by default they are the result."""
+
+    def check(self, got: Any, case: Case) -> None:
+        try:
+            super().check(got, case)
+        except Mismatch as mismatch:
+            if mismatch.kind == "value":
+                mismatch.diagnosis = self._symptom(conform(got, case.expected), case)
+            raise
+
+    def _symptom(self, got: Any, case: Case) -> Diagnosis | None:
+        if isinstance(got, int):  # it may be too large for a float
+            got = min(max(got, -1e300), 1e300)
+        wrong = ~np.isclose(got, case.expected, self.rtol, self.atol)
+        log_odds = np.asarray(case.args.get(self.log_odds, case.expected))[wrong]
+        yours, expected = np.asarray(got)[wrong], np.asarray(case.expected)[wrong]
+        if np.any(np.abs(log_odds) <= EXTREME):
+            return None
+        if np.isnan(yours).all():
+            return OVERFLOW
+        if self.log_odds:
+            return CLIPPED if np.all(np.abs(yours - expected) < 0.01) else None
+        return CLIPPED if np.all(yours * np.sign(expected) > EXTREME) else None
