@@ -1,9 +1,15 @@
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import NDArray
 
 from fitlings import Close, exercise
 
 from .._shared.draws import Args, Floats, Rng, between, log_uniform, off_centre
+
+Sums = tuple[np.float64, np.float64]
+WrongSums = Callable[[Floats, Floats], Sums]
 
 
 @exercise(
@@ -20,7 +26,7 @@ def r2_score(y_true: NDArray[np.float64], y_pred: NDArray[np.float64]) -> float:
 
         R² = 1 - sum((y_true - y_pred)²) / sum((y_true - mean(y_true))²)
 
-    y_true, y_pred: shape (n,), on any scale. Returns a float.
+    y_true, y_pred: shape (n,), on any scale (1e-11 to 1e6). Returns a float.
 
     R² is at most 1, and negative for a prediction that is worse than the mean.
     If all of y_true is equal, return 1.0 for a perfect prediction and else 0.0.
@@ -49,7 +55,9 @@ r2_score.case("worse than the mean", y_true=[1, 2, 3], y_pred=[4, 2, 1])
 r2_score.case("a perfect prediction", y_true=[2, 4], y_pred=[2, 4])
 r2_score.case("constant targets, predicted", y_true=[3, 3, 3], y_pred=[3, 3, 3])
 r2_score.case("constant targets, missed", y_true=[3, 3, 3], y_pred=[3, 4, 3])
+r2_score.case("constant targets, errors that cancel", y_true=[2, 2], y_pred=[1, 3])
 r2_score.case("a single target", y_true=[5], y_pred=[4])
+r2_score.case("small values", y_true=[1e-6, 3e-6, 5e-6, 7e-6], y_pred=[2e-6, 3e-6, 4e-6, 9e-6])
 
 
 def _noisy(rng: Rng, noise: float, scale: float = 1) -> Args:
@@ -92,41 +100,192 @@ def constant_targets_missed(rng: Rng) -> Args:
     return dict(y_true=y, y_pred=y_pred)
 
 
-def _score(residual: float, total: float) -> float:
-    return 1 - residual / total if total else float(residual == 0)
+def _squares(values: Floats) -> np.float64:
+    return np.sum(values**2)
 
 
-def _squares(values: Floats) -> float:
-    return float(np.sum(values**2))
+def _total(y: Floats) -> np.float64:
+    return _squares(y - y.mean())
 
 
-@r2_score.mistake("The denominator measures the spread of y_true, around the mean of y_true.")
-def spread_of_the_predictions(y_true: Floats, y_pred: Floats) -> float:
-    return r2_score(y_pred, y_true)
+def _unguarded(sums: WrongSums, y_true: Floats, y_pred: Floats) -> float:
+    residual, total = sums(y_true, y_pred)
+    return float(1 - residual / total)
 
 
-@r2_score.mistake("Whose mean do you subtract in the denominator? It should be that of y_true.")
-def mean_of_the_predictions(y_true: Floats, y_pred: Floats) -> float:
-    return _score(_squares(y_true - y_pred), _squares(y_true - y_pred.mean()))
+def _guarding_the_total(sums: WrongSums, y_true: Floats, y_pred: Floats) -> float:
+    residual, total = sums(y_true, y_pred)
+    return float(1 - residual / total if total else residual == 0)
 
 
-@r2_score.mistake("R² can be negative: do not clip it at 0.")
-def clipped_at_zero(y_true: Floats, y_pred: Floats) -> float:
-    return max(0.0, r2_score(y_true, y_pred))
+def _guarding_the_targets(sums: WrongSums, y_true: Floats, y_pred: Floats) -> float:
+    return _unguarded(sums, y_true, y_pred) if np.ptp(y_true) else r2_score(y_true, y_pred)
 
 
-@r2_score.mistake("What is the denominator when all of y_true is equal? See the docstring.")
-def constant_targets_not_handled(y_true: Floats, y_pred: Floats) -> float:
-    return float(1 - np.sum((y_true - y_pred) ** 2) / np.sum((y_true - y_true.mean()) ** 2))
+def _wrong_sums(hint: str, name: str = "") -> Callable[[WrongSums], None]:
+    """A wrong (residual, total), with each way that students treat constant targets."""
+
+    def add(sums: WrongSums) -> None:
+        for form in (_unguarded, _guarding_the_total, _guarding_the_targets):
+            r2_score.mistake(hint, name or sums.__name__)(partial(form, sums))
+
+    return add
 
 
-@r2_score.mistake("Constant targets have two answers: 1.0 if the prediction is perfect, else 0.0.")
-def one_answer_for_constant_targets(y_true: Floats, y_pred: Floats) -> float:
-    return r2_score(y_true, y_pred) if np.ptp(y_true) else 0.0
+_predictions_spread = _wrong_sums(
+    "The denominator measures the spread of y_true. Does yours measure that of y_pred?",
+    name="spread_of_the_predictions",
+)
+_predictions_spread(lambda y, guess: (_squares(y - guess), _total(guess)))
+_predictions_spread(lambda y, guess: (_squares(y - guess), _squares(guess - y.mean())))
 
 
-@r2_score.mistake("Small is not the same as zero. Test for constant targets exactly.")
-def tolerance_for_constant_targets(y_true: Floats, y_pred: Floats) -> float:
-    if _squares(y_true - y_true.mean()) < 1e-12:
-        return float(np.allclose(y_true, y_pred))
+@_wrong_sums("Whose mean do you subtract in the denominator? It should be that of y_true.")
+def mean_of_the_predictions(y_true: Floats, y_pred: Floats) -> Sums:
+    return _squares(y_true - y_pred), _squares(y_true - y_pred.mean())
+
+
+@_wrong_sums("The denominator measures spread around the mean. Have you subtracted the mean?")
+def mean_not_subtracted(y_true: Floats, y_pred: Floats) -> Sums:
+    return _squares(y_true - y_pred), _squares(y_true)
+
+
+@_wrong_sums("The baseline always guesses the mean of y_true, not its median.")
+def median_as_the_baseline(y_true: Floats, y_pred: Floats) -> Sums:
+    return _squares(y_true - y_pred), _squares(y_true - np.median(y_true))
+
+
+@_wrong_sums("The variance of the errors forgives a constant bias. Square the errors themselves.")
+def variance_of_the_errors(y_true: Floats, y_pred: Floats) -> Sums:
+    return _total(y_true - y_pred), _total(y_true)
+
+
+@_wrong_sums("Square each error before you add them up; otherwise they cancel.")
+def summed_before_squaring(y_true: Floats, y_pred: Floats) -> Sums:
+    return np.sum(y_true - y_pred) ** 2, _total(y_true)
+
+
+_unsquared = _wrong_sums(
+    "Both sums add up squared differences. Do both of yours?", name="differences_not_squared"
+)
+_unsquared(lambda y, guess: (np.abs(y - guess).sum(), np.abs(y - y.mean()).sum()))
+_unsquared(lambda y, guess: (np.abs(y - guess).sum(), _total(y)))
+_unsquared(lambda y, guess: ((y - guess).sum(), _total(y)))
+
+
+@_wrong_sums("R² takes no square root. Do you use a norm or a standard deviation?")
+def square_roots_taken(y_true: Floats, y_pred: Floats) -> Sums:
+    return np.sqrt(_squares(y_true - y_pred)), np.sqrt(_total(y_true))
+
+
+_mixed = _wrong_sums(
+    "Your numerator and denominator are not on one footing. Use two sums, or divide both by "
+    "the same n.",
+    name="sum_mixed_with_mean",
+)
+_mixed(lambda y, guess: (_squares(y - guess) / len(y), _total(y)))
+_mixed(lambda y, guess: (_squares(y - guess), y.var()))
+_mixed(lambda y, guess: (_squares(y - guess) / len(y), y.var(ddof=1)))
+
+
+def _if_varied(value: float | np.float64, y_true: Floats, y_pred: Floats) -> float:
+    return float(value) if np.ptp(y_true) else r2_score(y_true, y_pred)
+
+
+_upside_down = r2_score.mistake(
+    "Your fraction is upside down. A smaller error should give a higher R².",
+    name="fraction_upside_down",
+)
+_upside_down(lambda y, guess: _if_varied(1 - _total(y) / _squares(y - guess), y, guess))
+_upside_down(lambda y, guess: 1 - 1 / (1 - r2_score(y, guess)) if np.ptp(y) else r2_score(y, guess))
+
+
+@r2_score.mistake("You return the share that is NOT explained. What is it subtracted from?")
+def not_subtracted_from_one(y_true: Floats, y_pred: Floats) -> float:
+    return _if_varied(1 - r2_score(y_true, y_pred), y_true, y_pred)
+
+
+@r2_score.mistake("Your R² has the opposite sign. Which is subtracted from which?")
+def sign_flipped(y_true: Floats, y_pred: Floats) -> float:
+    return _if_varied(-r2_score(y_true, y_pred), y_true, y_pred)
+
+
+@r2_score.mistake("Check your brackets: only the first sum is divided by the second.")
+def misplaced_brackets(y_true: Floats, y_pred: Floats) -> float:
+    return _if_varied(float((1 - _squares(y_true - y_pred)) / _total(y_true)), y_true, y_pred)
+
+
+@r2_score.mistake(
+    "Explained over total variation is R² only for a least-squares fit. Use the errors."
+)
+def explained_sum_of_squares(y_true: Floats, y_pred: Floats) -> float:
+    return _if_varied(float(_squares(y_pred - y_true.mean()) / _total(y_true)), y_true, y_pred)
+
+
+@r2_score.mistake("A squared correlation ignores bias and scale, and R² does not. Use the errors.")
+def squared_correlation(y_true: Floats, y_pred: Floats) -> float:
+    return _if_varied(np.corrcoef(y_true, y_pred)[0, 1] ** 2, y_true, y_pred)
+
+
+_never_negative = r2_score.mistake(
+    "R² can be negative: do not clip it or take its absolute value.", name="clipped_at_zero"
+)
+_never_negative(lambda y, guess: max(0.0, r2_score(y, guess)))
+_never_negative(lambda y, guess: max(-1.0, r2_score(y, guess)))
+_never_negative(lambda y, guess: abs(r2_score(y, guess)))
+
+_unhandled = r2_score.mistake(
+    "What is the denominator when all of y_true is equal? See the docstring.",
+    name="constant_targets_not_handled",
+)
+_unhandled(lambda y, guess: 1 - _squares(y - guess) / _total(y))
+_unhandled(lambda y, guess: 1 - float(_squares(y - guess)) / float(_total(y)))
+_unhandled(lambda y, guess: r2_score(y, guess) if np.ptp(y) else np.nan)
+
+_one_answer = r2_score.mistake(
+    "Constant targets have two answers: 1.0 if the prediction is perfect, else 0.0.",
+    name="one_answer_for_constant_targets",
+)
+_one_answer(lambda y, guess: r2_score(y, guess) if np.ptp(y) else 0.0)
+_one_answer(lambda y, guess: r2_score(y, guess) if np.ptp(y) else 1.0)
+
+
+@r2_score.mistake("For constant targets, which of 1.0 and 0.0 goes to the perfect prediction?")
+def constant_answers_swapped(y_true: Floats, y_pred: Floats) -> float:
+    return r2_score(y_true, y_pred) if np.ptp(y_true) else 1 - r2_score(y_true, y_pred)
+
+
+@r2_score.mistake("A prediction of constant targets is perfect only if ALL its values are right.")
+def any_match_counts_as_perfect(y_true: Floats, y_pred: Floats) -> float:
+    return r2_score(y_true, y_pred) if np.ptp(y_true) else float(np.any(y_true == y_pred))
+
+
+_tolerant = r2_score.mistake(
+    "Small is not the same as zero, nor close as equal. Test for constant targets exactly.",
+    name="tolerance_for_constant_targets",
+)
+_tolerant(lambda y, guess: np.allclose(y, guess) if np.allclose(y, y[0]) else r2_score(y, guess))
+
+
+def _constant_below(limit: float, perfect: float, y_true: Floats, y_pred: Floats) -> float:
+    if _total(y_true) < limit:
+        return float(_squares(y_true - y_pred) <= perfect)
     return r2_score(y_true, y_pred)
+
+
+for _limit in (1e-8, 1e-12):
+    _tolerant(partial(_constant_below, _limit, _limit))
+    _tolerant(partial(_constant_below, _limit, 0))
+
+
+def _padded(epsilon: float, y_true: Floats, y_pred: Floats) -> Sums:
+    return _squares(y_true - y_pred), _total(y_true) + epsilon
+
+
+for _epsilon in (1e-8, 1e-9, 1e-10, 1e-12):
+    for _form in (_unguarded, _guarding_the_targets):
+        r2_score.mistake(
+            "A small number added to the denominator swamps data on a small scale. Treat "
+            "constant targets as a case of their own, and leave the formula as it is.",
+            name="epsilon_in_the_denominator",
+        )(partial(_form, partial(_padded, _epsilon)))
