@@ -64,13 +64,13 @@ def findings(module: ModuleType, kit: object) -> list[Finding]:
                 if error.obj is kit:
                     continue
                 raise
-            png = b64encode(_small_png(figure)).decode() if figure.axes else ""
+            png = b64encode(small_png(figure)).decode() if figure.axes else ""
         numbers = {key: float(value) for key, value in numbers.items()}
         found.append(Finding(name=name[len(PREFIX) :], caption=caption, numbers=numbers, png=png))
     return found
 
 
-def _small_png(figure: "Figure") -> bytes:
+def small_png(figure: "Figure") -> bytes:
     """A chart has few colours, so a palette cuts its file to a third."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image

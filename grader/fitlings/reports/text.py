@@ -112,7 +112,7 @@ def _failure_sections(result: Result, failure: Failure) -> Iterator[list[Line]]:
     for frame in failure.frames:
         inside = f", in {frame.function}" if frame.function not in ("", "<module>") else ""
         trace += _lines(f"{frame.file}:{frame.line}{inside}\n    {frame.code}".rstrip())
-    yield trace + _wrapped(printable(failure.message), "bold")
+    yield trace + wrapped(printable(failure.message), "bold")
     if failure.rows:
         cells = table(failure.rows)
         header = ("", "yours", "expected", "allowed error" * any(row[3] for row in cells))
@@ -135,7 +135,7 @@ def _hint(result: Result) -> Iterator[Line]:
     if result.mistake:
         yield Line(f"Your results match a known mistake: {summary(result)}.")
     if result.hint:
-        yield from _wrapped(f"Hint: {result.hint}", "hint", indent=6)
+        yield from wrapped(f"Hint: {result.hint}", "hint", indent=6)
 
 
 def _themes(result: Result) -> Iterator[Line]:
@@ -146,12 +146,12 @@ def _themes(result: Result) -> Iterator[Line]:
     yield Line(f"{kind} themes: {len(result.themes) - len(failed)} of {len(result.themes)} pass.")
     for failure in dict.fromkeys(theme.failure for theme in failed):
         names = ", ".join(theme.name for theme in failed if theme.failure == failure)
-        yield from _wrapped(f"  {failure}: {names}", indent=4)
+        yield from wrapped(f"  {failure}: {names}", indent=4)
 
 
 def _footer(result: Result, marks: str, rerun: str) -> Iterator[Line]:
     if passed := [case.name for case in result.public if not case.failure]:
-        yield from _wrapped(f"Passed: {'; '.join(passed)}", indent=8)
+        yield from wrapped(f"Passed: {'; '.join(passed)}", indent=8)
     yield Line(f"Marks:  {marks}")
     if rerun:
         yield Line(f"Rerun:  {rerun}")
@@ -161,7 +161,7 @@ def _lines(text: str) -> list[Line]:
     return [Line(line) for line in text.split("\n")]
 
 
-def _wrapped(text: str, style: Style = "", indent: int = 0) -> list[Line]:
+def wrapped(text: str, style: Style = "", indent: int = 0) -> list[Line]:
     wrapper = textwrap.TextWrapper(
         WIDTH - 2, subsequent_indent=" " * indent, break_on_hyphens=False, break_long_words=False
     )
