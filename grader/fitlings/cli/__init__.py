@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fitlings import __version__
-from fitlings.cli import course, figures
+from fitlings.cli import authoring, course, figures, release, study
 from fitlings.errors import FitlingsError
 
 app = typer.Typer(
@@ -18,8 +18,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(study.app)
 app.add_typer(course.app)
+app.add_typer(authoring.app)
 app.add_typer(figures.app)
+app.add_typer(release.app)
 
 
 def _print_version(asked: bool) -> None:

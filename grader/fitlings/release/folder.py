@@ -1,0 +1,84 @@
+"""The files route: a student's folder, in which `pytest grader/` runs on practice cases."""
+
+import re
+from pathlib import Path, PurePosixPath
+
+from fitlings import __version__
+from fitlings.course.config import Assignment
+from fitlings.course.live import LiveCourse
+from fitlings.course.locate import RECORDING
+from fitlings.course.recorded import record
+from fitlings.course.workspace import GRADER_ENTRY, stub_files
+from fitlings.errors import FitlingsError
+from fitlings.files import as_bytes
+from fitlings.release.audit import Auditor
+from fitlings.release.bundle import Files, below, engine, engine_sources, render, requirements
+from fitlings.release.delivery import Delivery
+from fitlings.release.handout import in_points, lesson, relink, terms, worth
+
+_TEMPLATE = re.compile(r"fitlings/(reports|study)/templates/")
+_FOR_INSTRUCTORS = re.compile(r"fitlings/cli/(?!_|study\b)\w+\.py")
+_NO_COMMANDS = b'"""These commands are for instructors."""\n\nimport typer\n\napp = typer.Typer()\n'
+
+
+def release_files(course: LiveCourse, assignment: Assignment, out: Path) -> Delivery:
+    if any((out / sign).exists() for sign in ("solutions/course.toml", ".fitlings/secret.json")):
+        raise FitlingsError(
+            f"{out} holds a course's solutions or its secret, which students must not get. "
+            "Choose another --out."
+        )
+    delivery = Delivery(out, "grader/receipt.json", assignment.name)
+    files = _student_folder(course, assignment)
+    Auditor(course, assignment.exercises).require_clean(files)
+    delivery.add(files, is_work=lambda name: name.startswith("exercises/"))
+    delivery.commit()
+    return delivery
+
+
+def _student_folder(course: LiveCourse, assignment: Assignment) -> Files:
+    names = assignment.exercises
+    chapters = [chapter.name for chapter in dict.fromkeys(map(course.chapter_of, names))]
+    lessons = {n: data for c in chapters for n, data in _lesson(course, c, assignment).items()}
+    practice = record(course, assignment, hidden=False)
+    readme = render(
+        "README.md",
+        course=course,
+        assignment=assignment,
+        terms=terms(course, assignment, names),
+        points={name: in_points(worth(course, assignment, name)) for name in names},
+        lessons=[chapter for chapter in chapters if f"{chapter}/lesson.md" in lessons],
+    )
+    texts = {
+        "README.md": readme,
+        "requirements.txt": f"{requirements(course)}-e ./grader\n",
+        "pytest.ini": render("pytest.ini"),
+        "grader/pyproject.toml": render("pyproject.toml", version=__version__),
+        "grader/test_exercises.py": GRADER_ENTRY,
+        **{f"exercises/{name}": text for name, text in stub_files(course, names).items()},
+    }
+    return {
+        **{name: as_bytes(text) for name, text in texts.items()},
+        **below("grader", _students_engine(practice)),
+        **below(RECORDING.as_posix(), practice | lessons),
+        **below("lessons", lessons),
+    }
+
+
+def _lesson(course: LiveCourse, chapter: str, assignment: Assignment) -> Files:
+    text, figures = lesson(course, chapter, assignment)
+    files = {}
+    for number, (link, data) in enumerate(figures.items(), 1):
+        name = link
+        if link.startswith("/") or ".." in PurePosixPath(link).parts:
+            name = f"figures/shared-{number}{PurePosixPath(link).suffix}"
+            text = relink(text, link, name)
+        files[PurePosixPath(name).as_posix()] = data
+    return below(chapter, {**files, "lesson.md": f"{text}\n".encode()} if text else {})
+
+
+def _students_engine(recording: Files) -> Files:
+    sources = engine_sources()
+    # The command line adds each module's commands by name, so the instructor's become empty ones.
+    blanks = {name: _NO_COMMANDS for name in sources if _FOR_INSTRUCTORS.fullmatch(name)}
+    code = engine(["fitlings.__main__", "fitlings.plugin"], recording, replaced=blanks)
+    return code | {name: data for name, data in sources.items() if _TEMPLATE.match(name)}

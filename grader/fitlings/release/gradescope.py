@@ -1,0 +1,29 @@
+"""The Gradescope route: an autograder zip. Students never get it, so it holds the hidden cases."""
+
+from pathlib import Path
+
+from fitlings.course.config import Assignment
+from fitlings.course.live import LiveCourse
+from fitlings.course.recorded import record
+from fitlings.release.audit import Auditor
+from fitlings.release.bundle import below, engine, render, requirements, zipped
+from fitlings.release.delivery import Delivery
+
+ARCHIVE = "autograder.zip"
+
+
+def release_gradescope(course: LiveCourse, assignment: Assignment, out: Path) -> Delivery:
+    delivery = Delivery(out, "receipt.json", assignment.name)
+    practice = record(course, assignment, hidden=False)
+    files = {
+        "setup.sh": render("setup.sh").encode(),
+        "run_autograder": render("run_autograder").encode(),
+        "requirements.txt": requirements(course).encode(),
+        **engine(["fitlings.release.shipped.autograder"], practice),
+        **below("practice", practice),
+    }
+    Auditor(course, assignment.exercises).require_clean(files)
+    hidden = below("hidden", record(course, assignment, hidden=True))
+    delivery.add({ARCHIVE: zipped(files | hidden)})
+    delivery.commit()
+    return delivery

@@ -1,0 +1,107 @@
+"""An assignment's source notebooks, as nbgrader's `generate_assignment` takes them."""
+
+import mimetypes
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
+
+import nbformat
+
+from fitlings.authoring.source import import_block
+from fitlings.course.config import Assignment
+from fitlings.course.live import LiveCourse
+from fitlings.course.nbgrader_layout import cell_ids, notebooks
+from fitlings.course.suite import Chapter
+from fitlings.release.bundle import Files, render
+from fitlings.release.handout import in_points, lesson, relink, terms, worth
+
+Cell = dict[str, Any]
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+_HEADING_OR_CODE = re.compile(r"^(```|~~~).*?^\1|^(?P<marks>#{1,5}) ", re.MULTILINE | re.DOTALL)
+_TITLE = re.compile(r"\A# .*\n*")
+
+
+def source_notebooks(course: LiveCourse, assignment: Assignment) -> Files:
+    files = {}
+    for stem, names in notebooks(course, assignment).items():
+        cells = list(_cells(course, assignment, names))
+        notebook = {
+            "nbformat": 4,
+            "nbformat_minor": 5,
+            "metadata": {"kernelspec": _KERNEL, "language_info": {"name": "python"}},
+            # Not nbformat's random ids: releasing again must give the same bytes.
+            "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
+        }
+        text: str = nbformat.writes(nbformat.from_dict(notebook))  # type: ignore[no-untyped-call]
+        files[f"{stem}.ipynb"] = f"{text}\n".encode()
+    return files
+
+
+def _cells(course: LiveCourse, assignment: Assignment, names: tuple[str, ...]) -> Iterator[Cell]:
+    chapters = list(dict.fromkeys(map(course.chapter_of, names)))
+    is_alone = len(chapters) == 1
+    yield _markdown(
+        render(
+            "notebook_opening.md",
+            title=chapters[0].title if is_alone else course.title,
+            course=course,
+            assignment=assignment,
+            terms=terms(course, assignment, names),
+        )
+    )
+    imports = import_block(line for name in names for line in course.brief(name).imports)
+    yield _code(f"{imports}\n\nimport fitlings_checks".lstrip(), "set-up-0", locked=True)
+    for chapter in chapters:
+        yield from _lesson(course, assignment, chapter, is_alone)
+        for name in chapter.exercises:
+            if name in names:
+                yield from _exercise(course, name, worth(course, assignment, name), is_alone)
+
+
+def _lesson(
+    course: LiveCourse, assignment: Assignment, chapter: Chapter, is_alone: bool
+) -> Iterator[Cell]:
+    text, figures = lesson(course, chapter.name, assignment)
+    text = _TITLE.sub("", text)
+    if not is_alone:
+        text = _HEADING_OR_CODE.sub(lambda m: f"#{m[0]}" if m["marks"] else m[0], text)
+        text = f"## {chapter.title}\n\n{text}"
+    # Attached, so that they also show in a feedback page, which students get as a single file.
+    attachments = {}
+    for number, (link, data) in enumerate(figures.items(), 1):
+        name = f"figure-{number}{PurePosixPath(link).suffix}"
+        kind = mimetypes.guess_type(link)[0] or "image/png"
+        attachments[name] = {kind: b64encode(data).decode()}
+        text = relink(text, link, f"attachment:{name}")
+    if text:
+        yield _markdown(text) | ({"attachments": attachments} if attachments else {})
+
+
+def _exercise(course: LiveCourse, name: str, points: float, is_alone: bool) -> Iterator[Cell]:
+    ids = cell_ids(name)
+    heading = "##" if is_alone else "###"
+    hints = course.brief(name).hints
+    values = dict(name=name, points=in_points(points))
+    yield _markdown(render("notebook_exercise.md", heading=heading, hints=hints, **values))
+    yield _code(course.source(name).marked, ids.solution, solution=True)
+    yield _code(f'fitlings_checks.check("{name}")', ids.check, grade=True, locked=True, points=0)
+    hidden_test = render("notebook_points.py", **values)
+    yield _code(hidden_test, ids.points, grade=True, locked=True, points=points)
+
+
+def _markdown(text: str) -> Cell:
+    return {"cell_type": "markdown", "metadata": {}, "source": text.strip()}
+
+
+def _code(text: str, grade_id: str, **role: float) -> Cell:
+    plain = {"grade": False, "solution": False, "locked": False, "task": False}
+    metadata = {"nbgrader": {"schema_version": 3, "grade_id": grade_id, **plain, **role}}
+    return {
+        "cell_type": "code",
+        "metadata": metadata,
+        "source": text.rstrip(),
+        "execution_count": None,
+        "outputs": [],
+    }

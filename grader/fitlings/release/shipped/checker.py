@@ -1,0 +1,127 @@
+"""The process that grades for a notebook's kernel, out of reach of whatever its cells have done.
+
+It runs from `fitlings_checks.zip`, and answers each line of JSON with one of its own.
+"""
+
+import json
+import sys
+import tempfile
+import traceback
+import zipfile
+from collections.abc import Callable
+from contextlib import redirect_stdout
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from fitlings.course.nbgrader_layout import CHECK_FILES, HIDDEN_TESTS
+from fitlings.course.recorded import INDEX, RecordedCourse
+from fitlings.errors import CourseError, FitlingsError, did_you_mean
+from fitlings.files import as_text
+from fitlings.judge.grading import grade_submission
+from fitlings.judge.result import Status
+from fitlings.reports.text import Line, result_lines
+from fitlings.runner.launch import Launcher, best_launcher
+from fitlings.runner.submission import (
+    Cell,
+    SourceFile,
+    Submission,
+    notebook_file,
+    python_file,
+)
+
+History = list[tuple[int, str]]
+"""The cells that the kernel has run, each with its execution count."""
+_COLOURS = {"bold": "1", "good": "1;32", "bad": "1;31", "hint": "34"}
+
+
+def main() -> None:
+    archive = Path(sys.argv[1])
+    with best_launcher() as launcher, tempfile.TemporaryDirectory() as unpacked:
+        with zipfile.ZipFile(archive) as zipped:
+            zipped.extractall(unpacked, [n for n in zipped.namelist() if n.startswith("course/")])
+        checker = Checker(archive.parent, RecordedCourse(Path(unpacked, "course")), launcher)
+        for line in sys.stdin:
+            with redirect_stdout(sys.stderr):  # a print in a course's rule is no reply
+                reply = _guarded(checker.answer, json.loads(line))
+            print(json.dumps(reply), flush=True)
+
+
+class Checker:
+    def __init__(self, folder: Path, practice: RecordedCourse, launcher: Launcher) -> None:
+        self._folder, self._practice, self._launcher = folder, practice, launcher
+
+    def answer(self, name: str, hidden: bool, history: History, stage: str) -> dict[str, Any]:
+        course = (
+            _hidden_course(self._folder, self._practice.assignment) if hidden else self._practice
+        )
+        if name not in course.names:
+            near = did_you_mean(name, course.names)
+            raise CourseError(f"{course.assignment} has no exercise called {name}.{near}")
+        work = self._saved(course.chapter_of(name).name, history, stage) or _as_run(history)
+        helpers = [
+            python_file(path.name, as_text(path.read_bytes()))
+            for path in sorted(self._folder.glob("[!.]*.py"))
+            if path.name not in CHECK_FILES and path.is_file()
+        ]
+        (result,) = grade_submission(course, Submission((work, *helpers)), self._launcher, [name])
+        lines = result_lines(result)
+        passed = result.status is Status.PASSED
+        if passed and not hidden:
+            lines = [Line(f"PASS {name}: all public and practice cases", "good")]
+        score = min(result.score, result.max_score)  # rounding must not take it past the points
+        return {"text": "\n".join(map(_coloured, lines)), "passed": passed, "score": score}
+
+    def _saved(self, chapter: str, history: History, stage: str) -> SourceFile | None:
+        """The notebook that nbgrader is running. Unlike the history, it has the later cells too."""
+        own = self._folder / f"{chapter}.ipynb"
+        if not own.exists():
+            own = own.with_stem(self._practice.assignment)
+        if stage == "autograde":
+            return _read_notebook(own)
+        if stage == "validate":  # which may have been given a renamed copy
+            ran = {text.strip() for _, text in history}
+            for path in [own, *sorted(self._folder.glob("*.ipynb"))]:
+                try:
+                    file = _read_notebook(path)
+                except (OSError, FitlingsError):
+                    continue
+                if ran <= {cell.text.strip() for cell in file.cells}:
+                    return file
+        return None
+
+
+def _guarded(answer: Callable[..., dict[str, Any]], request: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return answer(**request)
+    except CourseError as error:
+        return {"fault": str(error)}
+    except FitlingsError as error:  # the student's own, such as a notebook past the size limit
+        return {"text": str(error), "passed": False, "score": 0.0}
+    except Exception as error:  # whose message could quote a hidden case
+        where = traceback.extract_tb(error.__traceback__)[-1]
+        return {"fault": f"{type(error).__name__} at {Path(where.filename).name}:{where.lineno}"}
+
+
+@cache
+def _hidden_course(folder: Path, assignment: str) -> RecordedCourse:
+    for above in folder.parents:  # never `folder` itself, which the student filled
+        if (above / HIDDEN_TESTS / assignment / INDEX).is_file():
+            return RecordedCourse(above / HIDDEN_TESTS / assignment)
+    raise CourseError(
+        f"There is no {HIDDEN_TESTS}/{assignment} in any folder above {folder}. It belongs at the "
+        "root of the nbgrader course: copy it there, or run `fitlings release` again."
+    )
+
+
+def _read_notebook(path: Path) -> SourceFile:
+    return notebook_file(path.name, as_text(path.read_bytes()))
+
+
+def _as_run(history: History) -> SourceFile:
+    cells = tuple(Cell(f"cell [{count}]", text) for count, text in history)
+    return SourceFile("notebook", "The code that you have run so far", cells, is_notebook=True)
+
+
+def _coloured(line: Line) -> str:
+    return f"\x1b[{_COLOURS[line.style]}m{line.text}\x1b[0m" if line.style else line.text
