@@ -10,10 +10,20 @@ app = typer.Typer()
 
 
 @app.command()
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR")],
+    empty: Annotated[
+        bool, typer.Option("--empty", help="With no exercises, for a course of your own.")
+    ] = False,
+) -> None:
     """Make DIR a working course folder: exercises/, solutions/ and grader/."""
+    from fitlings.course.scaffold import init_empty_course
     from fitlings.course.workspace import init_course
 
+    if empty:
+        init_empty_course(folder)
+        print(f"Made an empty course in {folder}. Change to it, and run: fitlings new CHAPTER NAME")
+        return
     init_course(folder)
     print(f"Made a course in {folder}. Change to it, open exercises/, and run: pytest grader/")
 

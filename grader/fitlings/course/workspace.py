@@ -20,6 +20,10 @@ from fitlings.plugin import CourseFolder
 pytest_plugins = ["fitlings.plugin"]
 course = CourseFolder(Path(__file__).parents[1])
 '''
+GRADER_FILES = {
+    "grader/test_exercises.py": GRADER_ENTRY,
+    "pytest.ini": "[pytest]\ntestpaths = grader\n",
+}
 
 
 def chapter_files(
@@ -56,8 +60,7 @@ def init_course(target: Path) -> None:
     files: dict[str, str | bytes] = {
         **read_tree(installed, "solutions/"),
         **{f"exercises/{name}": text for name, text in stubs.items()},
-        "grader/test_exercises.py": GRADER_ENTRY,
-        "pytest.ini": "[pytest]\ntestpaths = grader\n",
+        **GRADER_FILES,
     }
     del files["solutions/__init__.py"]
     write_new(target, files)

@@ -1,0 +1,117 @@
+"""The student's commands. They work in a course folder and in a student's release of one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from fitlings.errors import FitlingsError
+
+if TYPE_CHECKING:
+    from fitlings.course.suite import Course
+
+app = typer.Typer()
+
+Name = Annotated[str | None, typer.Argument(metavar="[NAME]", help="Else the current exercise.")]
+Open = Annotated[bool, typer.Option("--open/--no-open", help="Show the page in a browser.")]
+
+
+@app.command()
+def watch(name: Name = None) -> None:
+    """Regrade on every save, and move on when an exercise passes."""
+    from fitlings.study.progress import Progress
+    from fitlings.study.watch import Watch
+
+    course, root = _here()
+    with Progress(course, root) as progress:
+        Watch(progress, name and course.select([name])[0]).run()
+
+
+@app.command()
+def hint(name: Name = None) -> None:
+    """Give the next hint."""
+    from fitlings.study.hints import next_hint
+
+    course, root = _here()
+    if not (name := name or _current(course, root)):
+        print("Every exercise passes. To read the hints of one, run: fitlings hint NAME")
+        return
+    for line in next_hint(course, root, name):
+        typer.secho(line.text, bold=line.style == "bold", fg="yellow" * (line.style == "hint"))
+
+
+@app.command()
+def lesson(
+    chapter: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[CHAPTER]", help="Its name or number, or an exercise. Else the current one."
+        ),
+    ] = None,
+    show: Open = True,
+) -> None:
+    """Open a chapter's lesson in the browser."""
+    from fitlings.course.secret import state_folder
+    from fitlings.reports.lesson import lesson_html
+    from fitlings.study.chapters import find_chapter
+
+    course, root = _here()
+    name = find_chapter(course, chapter or _current(course, root) or course.names[0])
+    _publish(lesson_html(course, name), state_folder(root) / "lessons" / f"{name}.html", show)
+
+
+@app.command()
+def report(
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Else fitlings-report.html in the course.")
+    ] = None,
+    show: Open = True,
+) -> None:
+    """Write one page: your progress, each failure drawn, and your code at work."""
+    from fitlings.study.progress import Progress
+    from fitlings.study.report import report_html
+
+    if out and out.suffix.lower() not in (".html", ".htm"):
+        raise FitlingsError(f"The report is a web page, so end {out} in .html.")
+    course, root = _here()
+    with Progress(course, root) as progress:
+        progress.refresh()
+        _publish(report_html(progress), out or root / "fitlings-report.html", show)
+
+
+@app.command()
+def reset(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Make one exercise a stub again, keeping a copy of your work."""
+    from fitlings.runner.submission import shown
+    from fitlings.study import stubs
+
+    path, changed, backup = stubs.reset(*_here(), name)
+    print(f"{name} is {'now' if changed else 'already'} a stub, in {shown(path)}.")
+    if backup:
+        print(f"The file as it was is kept in {shown(backup)}")
+
+
+def _here() -> tuple["Course", Path]:
+    from fitlings.course.locate import find_root, open_course
+
+    return open_course(root := find_root()), root
+
+
+def _current(course: "Course", root: Path) -> str | None:
+    from fitlings.study.progress import Progress
+
+    with Progress(course, root) as progress:
+        progress.refresh()
+        return progress.current
+
+
+def _publish(page: str, path: Path, show: bool) -> None:
+    import webbrowser
+
+    from fitlings.files import write_atomic
+    from fitlings.runner.submission import shown
+
+    write_atomic(path, page)
+    print(f"Wrote {shown(path)}", flush=True)
+    if show and not webbrowser.open(path.absolute().as_uri()):
+        print("Open it in a browser.")

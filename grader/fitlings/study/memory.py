@@ -1,0 +1,41 @@
+"""What is kept between commands, in `.fitlings/study.json`. Deleting it loses no work."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from fitlings.course.secret import state_folder
+from fitlings.errors import require_version
+from fitlings.files import write_atomic
+
+VERSION = 1
+
+
+@dataclass
+class Memory:
+    current: str = ""
+    hints: dict[str, int] = field(default_factory=dict)
+    """How many of each exercise's hints have been shown."""
+    seen: dict[str, list[str]] = field(default_factory=dict)
+    """The two digests of each answer, when it was last looked at."""
+    verdicts: dict[str, list[str]] = field(default_factory=dict)
+    """A digest of each answer and of the course, and the status that they gave."""
+
+
+def recall(root: Path) -> Memory:
+    path = root / ".fitlings" / "study.json"
+    try:
+        stored = json.loads(path.read_bytes())
+        require_version(stored.pop("version"), VERSION, path)
+        return Memory(**stored)
+    except (OSError, ValueError, TypeError, KeyError, AttributeError):  # absent or damaged
+        return Memory()
+
+
+def remember(root: Path, **changes: Any) -> None:
+    """Change only these fields, because `watch` and `hint` may be running side by side."""
+    stored = vars(recall(root))
+    if stored | changes != stored:
+        content = json.dumps({"version": VERSION, **stored, **changes})
+        write_atomic(state_folder(root) / "study.json", content)

@@ -1,0 +1,161 @@
+"""Putting stubs into a student's files. These are edited as bytes, so that nothing else changes."""
+
+import ast
+import codecs
+from collections.abc import Iterable
+from datetime import datetime
+from itertools import count, takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+from fitlings.authoring.source import import_block
+from fitlings.course.secret import state_folder
+from fitlings.course.suite import Course
+from fitlings.course.workspace import stub_files
+from fitlings.errors import FitlingsError
+from fitlings.files import as_text, write_atomic
+from fitlings.runner.submission import Submission, read_folder, shown
+from fitlings.study.outline import Block, outline, parse
+
+
+class Reset(NamedTuple):
+    path: Path
+    changed: bool
+    backup: Path | None = None
+
+
+def reset(course: Course, root: Path, name: str) -> Reset:
+    """Make `name` a stub again, having first copied its file to where the student can find it."""
+    path = _home(course, root, _submission(root), name)
+    if not path.exists():
+        write_atomic(path, stub_files(course, [name])[path.name])
+        return Reset(path, changed=True)
+    file = ChapterFile(path, course)
+    file.put_stub(name)
+    if file.content == path.read_bytes():
+        return Reset(path, changed=False)
+    stem = f"{name}-{datetime.now():%Y%m%d-%H%M%S}"
+    copies = (state_folder(root) / "backups" / f"{stem}{-n or ''}.py" for n in count())
+    backup = next(copy for copy in copies if not copy.exists())
+    write_atomic(backup, path.read_bytes())
+    file.save()
+    return Reset(path, changed=True, backup=backup)
+
+
+def add_missing_stubs(course: Course, root: Path) -> dict[Path, list[str]]:
+    """Add a stub, and its imports, for each exercise that no file has. Return what went where."""
+    submission = _submission(root)
+    added, files = {}, []
+    for chapter in course.chapters:
+        path = root / "exercises" / f"{chapter.name}.py"
+        if names := [n for n in chapter.exercises if not _is_present(submission, chapter.name, n)]:
+            added[path] = names
+            if path.exists():
+                files.append(file := ChapterFile(path, course))
+                file.add_imports(line for name in names for line in course.brief(name).imports)
+                for name in names:
+                    file.put_stub(name)
+    new = stub_files(course, [n for path in added if not path.exists() for n in added[path]])
+    # Only now, so that a faulty exercise leaves every file as it was.
+    for file in files:
+        file.save()
+    for file_name, text in new.items():
+        write_atomic(root / "exercises" / file_name, text)
+    return added
+
+
+class ChapterFile:
+    def __init__(self, path: Path, course: Course) -> None:
+        self._path, self._course = path.resolve(), course
+        content = path.read_bytes()
+        if b"\0" in content:
+            raise FitlingsError(f"{shown(path)} is not UTF-8 text. Save it as UTF-8, and retry.")
+        self._mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+        self._lines = content.removeprefix(self._mark).splitlines(keepends=True)
+        first = b"".join(self._lines[:1])
+        self._newline = first[len(first.rstrip(b"\r\n")) :] or b"\n"
+
+    @property
+    def content(self) -> bytes:
+        return self._mark + b"".join(self._lines)
+
+    def save(self) -> None:
+        mode = self._path.stat().st_mode
+        write_atomic(self._path, self.content)
+        self._path.chmod(mode)
+
+    def put_stub(self, name: str) -> None:
+        """In place of every definition of `name`; if there is none, where the course has it."""
+        stub = self._course.brief(name).stub
+        blocks = outline(self._text, self._course.names)
+        if own := [block for block in blocks if block.name == name]:
+            for block in reversed(own[1:]):
+                del self._lines[block.start : block.stop]
+            self._lines[own[0].start : own[0].stop] = self._encode(stub)
+        else:
+            self._insert(self._place_for(name, blocks), "\n\n" * bool(self._lines) + stub)
+
+    def add_imports(self, imports: Iterable[str]) -> None:
+        """Below the docstring and the imports that open the file."""
+        lines = self._text
+        before = min((block.start for block in outline(lines, self._course.names)), default=None)
+        top = parsed if isinstance(parsed := parse(lines[:before]), list) else []
+        bound = {name for statement in top for name in statement.binds}
+        present = {line.strip() for line in lines}
+        missing = [i for i in imports if i not in present and i.split()[-1] not in bound]
+        opening = list(takewhile(_is_import_or_docstring, (statement.node for statement in top)))
+        if missing:
+            gap = "\n" if opening and isinstance(opening[-1], ast.Expr) else ""
+            at = (opening[-1].end_lineno or 0) if opening else 0
+            self._insert(at, f"{gap}{import_block(missing)}\n")
+
+    @property
+    def _text(self) -> list[str]:
+        return [as_text(line) for line in self._lines]
+
+    def _place_for(self, name: str, blocks: list[Block]) -> int:
+        order = self._course.names
+        earlier = [block.stop for block in blocks if order.index(block.name) < order.index(name)]
+        if earlier or not blocks:
+            return max(earlier, default=len(self._lines))
+        at = blocks[0].start
+        while at and self._lines[at - 1].startswith(b"#"):  # a comment stays with its function
+            at -= 1
+        while at and not self._lines[at - 1].strip():
+            at -= 1
+        return at
+
+    def _insert(self, at: int, text: str) -> None:
+        if at and not self._lines[at - 1].endswith((b"\n", b"\r")):
+            self._lines[at - 1] += self._newline
+        self._lines[at:at] = self._encode(text)
+
+    def _encode(self, text: str) -> list[bytes]:
+        return [line + self._newline for line in text.encode().splitlines()]
+
+
+def _submission(root: Path) -> Submission:
+    (root / "exercises").mkdir(exist_ok=True)
+    return read_folder(root / "exercises")
+
+
+def _home(course: Course, root: Path, submission: Submission, name: str) -> Path:
+    chapter = course.chapter_of(name).name
+    home = submission.home(chapter, name)
+    if home and home.is_notebook:
+        raise FitlingsError(
+            f"{name} is in the notebook {home.path}, and only Python files can be reset. "
+            f"Here is the stub to paste:\n\n{course.brief(name).stub}"
+        )
+    return Path(home.path).absolute() if home else root / "exercises" / f"{chapter}.py"
+
+
+def _is_present(submission: Submission, chapter: str, name: str) -> bool:
+    home = submission.home(chapter, name)
+    return bool(home and home.search(rf"^\s*def\s+{name}\b|^{name}\s*=|^from .*\b{name}\b"))
+
+
+def _is_import_or_docstring(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Import | ast.ImportFrom) or (
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    )
