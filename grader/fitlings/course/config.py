@@ -1,9 +1,10 @@
 """Reading `solutions/course.toml`."""
 
+import math
 import tomllib
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from datetime import date, datetime, time, tzinfo
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta, tzinfo
 from pathlib import Path
 from typing import Any, NoReturn
 from zoneinfo import ZoneInfo
@@ -18,6 +19,22 @@ _KINDS = {str: "a text in quotes", list: "a list", dict: "a table", float: "a nu
 
 
 @dataclass(frozen=True)
+class LateRule:
+    percent_per_day: float = 0
+    """Of the mark that was earned, for each day or part of one."""
+    grace_minutes: float = 0
+    zero_after_days: float = math.inf
+
+    def share_lost(self, lateness: timedelta) -> float:
+        days = (lateness - timedelta(minutes=self.grace_minutes)) / timedelta(days=1)
+        if days <= 0:
+            return 0.0
+        if days > self.zero_after_days:
+            return 1.0
+        return min(1.0, math.ceil(days) * self.percent_per_day / 100)
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     exercises: tuple[str, ...]
@@ -26,6 +43,9 @@ class Assignment:
     """For the exercises whose own points are overridden."""
     notebook_per_chapter: bool = False
     due: datetime | None = None
+    late: LateRule = LateRule()
+    extensions: dict[str, datetime] = field(default_factory=dict)
+    """Single students' own deadlines, by id."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +97,8 @@ class Table:
                 self.fail(key, f"write the date year first, as 2027-03-01 23:59:00, not {value!r}.")
         if type(value) is date:
             value = datetime.combine(value, time(23, 59, 59))
+        if isinstance(value, dict):
+            self.fail(key, "should be a date and time. A key with a dot in it needs quotes.")
         if value is not None and not isinstance(value, datetime):
             self.fail(key, "should be a date and time, such as 2027-03-01 23:59:00.")
         if value is None or value.tzinfo:
@@ -93,16 +115,16 @@ def read_config(folder: Path) -> Config:
     except tomllib.TOMLDecodeError as error:
         raise CourseError(f"{path}: {error}. Mend the TOML there.") from None
     require_version(top.values.get("version", VERSION), VERSION, path)
-    top.only(["version", "title", "allowed_imports", "timezone", "chapters", "assignments"])
-    zone = _zone(top)
+    top.only(["version", "title", "allowed_imports", "timezone", "late", "chapters", "assignments"])
+    zone, late = _zone(top), _late_rule(top.table("late"), LateRule())
     chapters = _chapters(top.table("chapters"), folder)
     names = tuple(name for chapter in chapters for name in chapter.exercises)
-    assignments = {DEFAULT_ASSIGNMENT: Assignment(DEFAULT_ASSIGNMENT, names)}
+    assignments = {DEFAULT_ASSIGNMENT: Assignment(DEFAULT_ASSIGNMENT, names, late=late)}
     listed = top.table("assignments")
     for name in listed.values:
         if not name.replace("-", "").replace("_", "").isalnum():
             listed.fail(name, "an assignment's name may hold only letters, digits, - and _.")
-        assignments[name] = _assignment(name, listed.table(name), chapters, zone)
+        assignments[name] = _assignment(name, listed.table(name), chapters, zone, late)
     title = top.get("title", str, folder.parent.name)
     return Config(title, top.texts("allowed_imports", ["numpy"]), zone, chapters, assignments)
 
@@ -144,9 +166,9 @@ def _chapters(listed: Table, folder: Path) -> tuple[Chapter, ...]:
 
 
 def _assignment(
-    name: str, table: Table, chapters: tuple[Chapter, ...], zone: tzinfo | None
+    name: str, table: Table, chapters: tuple[Chapter, ...], zone: tzinfo | None, late: LateRule
 ) -> Assignment:
-    table.only(["exercises", "points", "notebooks", "due"])
+    table.only(["exercises", "points", "notebooks", "due", "late", "extensions"])
     known = [item for chapter in chapters for item in (chapter.name, *chapter.exercises)]
     chosen = table.texts("exercises", known)
     for item in chosen:
@@ -163,4 +185,19 @@ def _assignment(
     notebooks = table.get("notebooks", str, "one")
     if notebooks not in ("one", "chapter"):
         table.fail("notebooks", 'should be "one" or "chapter".')
-    return Assignment(name, names, points.values, notebooks == "chapter", table.moment("due", zone))
+    due, listed = table.moment("due", zone), table.table("extensions")
+    for key in ("late", "extensions"):
+        if table.table(key).values and not due:
+            table.fail(key, "needs a deadline. Give the assignment a due = 2027-03-01, say.")
+    extensions = {id: moment for id in listed.values if (moment := listed.moment(id, zone))}
+    late = _late_rule(table.table("late"), late)
+    return Assignment(name, names, points.values, notebooks == "chapter", due, late, extensions)
+
+
+def _late_rule(table: Table, inherited: LateRule) -> LateRule:
+    most = {"percent_per_day": 100, "grace_minutes": 100_000, "zero_after_days": 1000}
+    table.only(most)
+    for key in table.values:
+        if not 0 <= table.get(key, float, 0) <= most[key]:
+            table.fail(key, f"should be from 0 to {most[key]}.")
+    return replace(inherited, **table.values)

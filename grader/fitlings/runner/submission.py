@@ -2,15 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fitlings.errors import FitlingsError
 from fitlings.files import as_text
 
 MAX_CODE = 1 << 20
 MAX_FILES = 200
+MAX_CELLS = 10_000
+MAX_JSON_ITEMS = 2_000_000
+
+
+class NotebookCell(NamedTuple):
+    kind: str
+    text: str
+    grade_id: str = ""
+    is_solution: bool = False
 
 
 class Cell(NamedTuple):
@@ -31,9 +40,13 @@ class SourceFile(NamedTuple):
 
 class Submission(NamedTuple):
     files: tuple[SourceFile, ...]
+    chosen: Mapping[str, SourceFile] | None = None
+    """By exercise, where a choice among competing files has been made."""
 
     def home(self, chapter: str, name: str) -> SourceFile | None:
         """The file that answers `name`: its chapter's, or else the first that defines it."""
+        if self.chosen and name in self.chosen:
+            return self.chosen[name]
         own = [file for file in self.files if file.module == chapter]
         mentioned = [file for file in own if file.search(rf"{name}\b|import \*")]
         defining = (file for file in self.files if file.search(rf"def[ \t]+{name}\b"))
@@ -53,18 +66,30 @@ def notebook_cells(path: str, cells: Iterable[tuple[int, str]], module: str = ""
 
 
 def notebook_file(path: str, text: str, module: str = "") -> SourceFile:
-    """A notebook's code. Outputs and metadata are ignored, so they need not be valid."""
+    """A notebook's code, with any solution cell whose type was changed, as nbgrader has it."""
+    cells = read_notebook(path, text)
+    intact = {cell.grade_id for cell in cells if cell.kind == "code"}
+    code = [
+        (number, cell.text)
+        for number, cell in enumerate(cells, 1)
+        if cell.kind == "code" or (cell.is_solution and cell.grade_id not in intact)
+    ]
+    return notebook_cells(path, code, module)
+
+
+def read_notebook(path: str, text: str) -> list[NotebookCell]:
+    """Outputs and metadata need not be valid."""
+    if sum(map(text.count, "[{,")) > MAX_JSON_ITEMS:  # which bounds the memory that parsing takes
+        raise FitlingsError(f"{path} holds more than {MAX_JSON_ITEMS:,} items. Clear its outputs.")
     try:
-        cells = [
-            (number, "".join(cell.get("source") or ""))
-            for number, cell in enumerate(json.loads(text)["cells"], 1)
-            if cell.get("cell_type") == "code"
-        ]
+        cells = json.loads(text)["cells"]
+        if len(cells) > MAX_CELLS:
+            raise FitlingsError(f"{path} holds more than {MAX_CELLS:,} cells.")
+        return [_notebook_cell(cell) for cell in cells]
     except (ValueError, RecursionError) as error:
         raise FitlingsError(f"{path} is not a notebook: it is not valid JSON ({error}).") from None
     except (KeyError, TypeError, AttributeError):
         raise FitlingsError(f"{path} is not a notebook: it has no list of cells.") from None
-    return notebook_cells(path, cells, module)
 
 
 def read_folder(folder: Path) -> Submission:
@@ -82,6 +107,14 @@ def shown(path: Path) -> str:
     """`path` as short as it can be typed from the working directory."""
     path = path.absolute()
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _notebook_cell(cell: Any) -> NotebookCell:
+    found = NotebookCell(str(cell.get("cell_type")), "".join(cell.get("source") or ""))
+    match cell:
+        case {"metadata": {"nbgrader": {"grade_id": str(grade_id)} as marks}}:
+            return found._replace(grade_id=grade_id, is_solution=marks.get("solution") is True)
+    return found
 
 
 def _checked(file: SourceFile) -> SourceFile:
