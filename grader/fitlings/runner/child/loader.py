@@ -112,7 +112,7 @@ class Loader:
             linecache.cache[cell.label] = (len(cell.text), None, lines, cell.label)
             try:
                 statements += split(cell, file.is_notebook)
-            except (SyntaxError, ValueError, RecursionError, MemoryError):
+            except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 if "\0" in cell.text:
                     error = SyntaxError("the file is not UTF-8 text", (cell.label, 1, 1, ""))
                 defined = re.findall(r"^(?:def[ \t]+|class[ \t]+)?(\w+)", cell.text, re.MULTILINE)
