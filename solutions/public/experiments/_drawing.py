@@ -32,7 +32,7 @@ def flowers(ax: Axes, points: Floats, species: NDArray[np.int64], size: float = 
     for code in np.unique(species):
         x, y = points[species == code].T
         look = dict(color=f"C{code}", marker=MARKERS[code], edgecolors="white", linewidths=0.4)
-        dots(ax, x, y, s=size, label=IRIS_SPECIES[code], **look)
+        dots(ax, x, y, s=size * (1.1, 1.5, 0.9)[code], label=IRIS_SPECIES[code], **look)
 
 
 def label_petals(ax: Axes) -> None:
@@ -65,5 +65,5 @@ def shade(ax: Axes, classify: Callable[[Floats], ArrayLike], steps: int = 150) -
 def legend_above(ax: Axes, columns: int = 3) -> None:
     """One legend for the whole figure, from what is labelled on `ax`."""
     handles, labels = ax.get_legend_handles_labels()
-    place = dict[str, Any](loc="outside upper center", columnspacing=1, handletextpad=0.3)
+    place = dict[str, Any](loc="outside upper center", columnspacing=1, handletextpad=0.4)
     ax.figure.legend(handles, labels, ncols=columns, **place)
