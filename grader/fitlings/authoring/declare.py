@@ -11,7 +11,8 @@ import numpy as np
 
 from fitlings.authoring.rules import Close, Rule
 from fitlings.authoring.terms import Diagnosis
-from fitlings.plain import simplify
+from fitlings.authoring.values import leaves
+from fitlings.plain import Opaque, simplify
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -66,6 +67,8 @@ class Exercise(Generic[P, R]):
             raise ValueError("write `.hidden(draws=5)`, with at least one draw")
 
         def add(draw: Draw) -> Draw:
+            if not inspect.signature(draw).parameters:
+                raise TypeError(f"a theme is given a generator: write `def {draw.__name__}(rng):`")
             name = draw.__name__.strip("_").replace("_", " ")
             if any(theme.name == name for theme in self.themes):
                 raise ValueError(f"two themes are called {draw.__name__}; rename one")
@@ -80,6 +83,13 @@ class Exercise(Generic[P, R]):
             raise ValueError('write `.mistake("the hint for whoever makes it")`')
 
         def add(function: F) -> F:
+            try:
+                inspect.signature(function).bind(*self.parameters)
+            except TypeError:
+                wanted = ", ".join(self.parameters)
+                raise TypeError(
+                    f"a mistake must take the exercise's parameters: {wanted}"
+                ) from None
             self.mistakes.append(WrongAnswer(Diagnosis(name or function.__name__, hint), function))
             return function
 
@@ -105,6 +115,9 @@ class Exercise(Generic[P, R]):
 
     def arguments(self, given: dict[str, Any]) -> dict[str, Any]:
         """`given` in the signature's order, converted as the annotations say."""
+        if not isinstance(given, dict):
+            example = ", ".join(f"{name}=..." for name in self.parameters)
+            raise TypeError(f"a theme must end with `return dict({example})`")
         if unknown := given.keys() - self.parameters.keys():
             raise TypeError(
                 f"{self.model.__name__} has no parameter {min(unknown)}; "
@@ -120,6 +133,7 @@ class Exercise(Generic[P, R]):
             elif len(args) < len(given):  # calls are positional, so only the last may be left out
                 args[name] = parameter.default
         converted: dict[str, Any] = simplify(args)
+        require_plain(converted, "an argument")
         return converted
 
 
@@ -146,13 +160,22 @@ def exercise(
     rule = compare or Close()
     if not isinstance(rule, Rule):
         raise TypeError("compare must be a rule, such as Close(rtol=1e-6)")
-    if isinstance(hints, str):
+    if isinstance(hints, str) or not all(isinstance(hint, str) for hint in hints):
         raise TypeError("hints must be a list of strings")
-    if not (points > 0 and seconds > 0):
-        raise ValueError("points and seconds must be above 0")
+    if not all(isinstance(number, int | float) and number > 0 for number in (points, seconds)):
+        raise ValueError("points and seconds must be numbers above 0")
     return lambda model: Exercise(
         model, points, rule, tuple(hints), reference or model, harness, setup, seconds
     )
+
+
+def require_plain(simplified: Any, what: str) -> None:
+    for _, leaf in leaves(simplified):
+        if isinstance(leaf, Opaque):
+            raise TypeError(
+                f"{what} holds a {leaf.type_name}, which is not plain data. Use numbers, strings, "
+                "lists, dicts or arrays, or convert it in a harness."
+            )
 
 
 def _convert(value: Any, annotation: Any) -> Any:

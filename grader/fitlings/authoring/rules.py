@@ -56,6 +56,10 @@ class Close(Rule):
     of_largest: float = 0.0
     """A further allowance, as a share of the largest expected magnitude in the same array."""
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(n, int | float) for n in (self.rtol, self.atol, self.of_largest)):
+            raise TypeError("a tolerance is a number: write Close(rtol=1e-6), with no quotes")
+
     def allowed(self, expected: Any, label: str, case: Case) -> Any:
         """The error allowed in one float or array. Override it to scale with `case.args`."""
         floor = self.atol + (self.of_largest * largest(expected) if self.of_largest else 0.0)

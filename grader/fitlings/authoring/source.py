@@ -27,7 +27,7 @@ class Source:
 
 
 def read_source(path: Path, name: str) -> Source:
-    text = path.read_text(encoding="utf-8-sig")
+    text = path.read_text(encoding="utf-8-sig", errors="replace")
     tree = ast.parse(text)
     node = next(n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == name)
     lines = text.split("\n")
@@ -38,6 +38,8 @@ def read_source(path: Path, name: str) -> Source:
     ]
     if ast.get_docstring(node) is None:
         raise CourseError(f"{path}:{node.lineno}: give {name} a docstring; it is the task.")
+    if node.args.vararg or node.args.kwonlyargs or node.args.kwarg:
+        raise CourseError(f"{path}:{node.lineno}: give {name} plain parameters, with no * or **.")
     body = node.body[1:]
     if not (
         body

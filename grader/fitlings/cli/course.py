@@ -71,7 +71,8 @@ def verify(
             counts += f", {proof.mutants} mutants ({proof.equivalent} equivalent)"
         print(f"{'FAIL' if proof.problems else 'ok  '} {proof.name}: {counts}", flush=True)
         for problem in proof.problems:
-            print(textwrap.indent(f"{shown(course.path(proof.name))}: {problem}", "     "))
+            gap = "" if problem[0].isdigit() else " "  # which makes file:line of a line number
+            print(textwrap.indent(f"{shown(course.path(proof.name))}:{gap}{problem}", "     "))
     failed = sum(bool(proof.problems) for proof in proofs)
     mistakes = sum(proof.mistakes for proof in proofs)
     under = f"{secrets} secret{'s' * (secrets > 1)}"

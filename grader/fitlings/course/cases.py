@@ -13,7 +13,7 @@ import numpy as np
 
 from fitlings import plain
 from fitlings.authoring import Case
-from fitlings.authoring.declare import Exercise, HiddenTheme
+from fitlings.authoring.declare import Exercise, HiddenTheme, require_plain
 from fitlings.course.mount import course_code
 from fitlings.course.secret import derive
 from fitlings.course.suite import Brief, Group, KnownMistake, Suite
@@ -97,7 +97,7 @@ class CaseMaker:
         seed = derive(self._secret, purpose, self._brief.name, theme.name)
         rng = np.random.default_rng(int.from_bytes(seed))
         while True:
-            with self._blame(f"drawing a case of the theme '{theme.name}'"):
+            with self._blame(f"drawing a case of the theme '{theme.name}'", theme.draw):
                 for attempt in count():
                     args = exercise.arguments(theme.draw(rng))
                     allowed = not exercise.promises or exercise.promises(**args)
@@ -113,10 +113,11 @@ class CaseMaker:
 
     def _solve(self, args: Args) -> Case:
         exercise = self._exercise
-        with self._blame("working out an expected answer"):
+        with self._blame("working out an expected answer", exercise.model):
             expected, _ = invoke(exercise.reference, [*args.values()], exercise.harness)
             facts = exercise.record_facts and plain.simplify(exercise.record_facts(**args))
-            return Case(args, plain.simplify(expected), facts)
+            require_plain(expected := plain.simplify(expected), "the result")
+            return Case(args, expected, facts)
 
     def _suite(self, drawn: dict[str, list[Args]], is_secret: bool) -> Suite:
         exercise = self._exercise
@@ -148,8 +149,9 @@ class CaseMaker:
         return Harness(Path(inspect.getfile(harness)).read_text("utf-8-sig"), harness.__name__)
 
     @contextmanager
-    def _blame(self, doing: str) -> Iterator[None]:
-        with course_code(self._path.parents[1], self._path, doing), _quiet():
+    def _blame(self, doing: str, function: Callable[..., Any]) -> Iterator[None]:
+        where = f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"
+        with course_code(self._path.parents[1], where, doing), _quiet():
             yield
 
 

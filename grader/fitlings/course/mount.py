@@ -1,5 +1,6 @@
 """Importing from a course folder, wherever it lies, and blaming the right line when that fails."""
 
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -13,6 +14,26 @@ from pathlib import Path
 from fitlings.errors import CourseError, FitlingsError
 
 _numbers = count()
+# Python's own words for slips that are common in an exercise file, and what to write instead.
+_REMEDIES = {
+    r"exercise\(\) takes": "Write @exercise(), with brackets, and give its options by name.",
+    r"exercise\(\) got": "Its options are points, compare, hints, seconds, reference, harness "
+    "and setup.",
+    r"Close.__init__": "Give rtol, atol, of_largest or parts, by name.",
+    r"Exercise.case\(": 'Write .case("a title", x=1): a title, then each argument by name.',
+    r"Exercise.(contract|facts)\(": "Write that decorator without brackets.",
+    r"'function' object has no attribute '(case|hidden|mistake|contract|facts)'": "Put "
+    "@exercise() above the function.",
+    r"'Exercise' object has no": "It has case, hidden, mistake, contract, facts and equivalent.",
+    r"No module named '(public|solutions|_\w+)'": "Import the course's own code relatively: "
+    "from ..public.rules import Name, or from ._helper import name.",
+    r"cannot import name .* from 'fitlings'": "It has exercise, Close, Rule, Case, Mismatch, Row, "
+    "Diagnosis and conform.",
+    r"Generator' object has no": "rng is a NumPy Generator: use rng.integers, rng.uniform, "
+    "rng.normal or rng.choice.",
+    r"(?<!exercise)(?<!__)\(\) got an unexpected": "Use the parameters' own names.",
+    r"name '\w+' is not defined": "Check its spelling, or define or import it.",
+}
 
 
 def mount(folder: Path) -> str:
@@ -37,6 +58,9 @@ def course_code(folder: Path, where: object, doing: str) -> Iterator[None]:
         if isinstance(error, SyntaxError):
             places.append((error.filename or "", error.lineno))
             message = error.msg
+        message += "".join(
+            f"\n{fix}" for slip, fix in _REMEDIES.items() if re.search(slip, message)
+        )
         own = [f"{file}:{line}" for file, line in places if Path(file).is_relative_to(folder)]
         raise CourseError(
             f"{own[-1] if own else where}: {type(error).__name__} while {doing}: {message}\n"

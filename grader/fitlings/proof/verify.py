@@ -1,13 +1,17 @@
 """The checks of `fitlings verify`. Each yields the problems that it finds, with their remedies."""
 
+import dis
 import doctest
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
+
+import numpy as np
 
 from fitlings import plain
 from fitlings.authoring import Case
 from fitlings.authoring.source import import_block
 from fitlings.course.live import LiveCourse
+from fitlings.course.mount import course_code
 from fitlings.course.suite import Group, Suite
 from fitlings.course.workspace import answer_files, stub_files
 from fitlings.judge.grading import grade_exercise, judge, open_session
@@ -28,7 +32,10 @@ def verify_texts(course: LiveCourse, name: str, launcher: Launcher) -> Iterator[
     for title, args in exercise.public.items():
         if exercise.promises and not exercise.promises(**args):
             yield f"the case '{title}' breaks the contract. Change one or the other."
-    yield from _false_examples(course, name)
+    yield from _foreign_names(course, name)
+    yield from _unrepeatable_themes(course, name)
+    with course_code(course.folder, course.path(name), "reading the docstring's examples"):
+        yield from _false_examples(course, name)
 
 
 def verify_cases(course: LiveCourse, name: str, launcher: Launcher) -> Iterator[str]:
@@ -90,7 +97,9 @@ def _misjudged_mistakes(suite: Suite, kind: str) -> Iterator[str]:
         if any(theme.failure for theme in result.themes)
     }
     for ((name, _), outcomes), result in zip(known, results, strict=True):
-        if name not in caught or result.status is Status.PASSED:
+        if typos := [o.fault for o in outcomes if o.fault and o.fault.exception == "NameError"]:
+            yield f"the mistake {name} raises {typos[0].message}. Mend it, so that it runs."
+        elif name not in caught or result.status is Status.PASSED:
             yield f"no {kind} case catches the mistake {name}. Add a theme that does."
         elif result.mistake != name:
             raised = [outcome.fault.message for outcome in outcomes if outcome.fault]
@@ -101,10 +110,32 @@ def _misjudged_mistakes(suite: Suite, kind: str) -> Iterator[str]:
             )
 
 
+def _foreign_names(course: LiveCourse, name: str) -> Iterator[str]:
+    source, model = course.source(name), course.exercise(name).model
+    imported = {line.split()[-1].partition(".")[0] for line in source.imports}
+    loads = {i.argval for i in dis.get_instructions(model) if i.opname == "LOAD_GLOBAL"}
+    for used in sorted(loads & model.__globals__.keys() - imported - {name}):
+        yield f"the model answer uses {used}, which students lack. Define it between the markers."
+
+
+def _unrepeatable_themes(course: LiveCourse, name: str) -> Iterator[str]:
+    for theme in course.exercise(name).themes:
+        first, second = (plain.dumps(theme.draw(np.random.default_rng(0))) for _ in range(2))
+        if first != second:
+            yield (
+                f"the theme '{theme.name}' gives other cases on every run, so marks would vary. "
+                "Draw only from its `rng`."
+            )
+
+
 def _false_examples(course: LiveCourse, name: str) -> Iterator[str]:
     source, model = course.source(name), course.exercise(name).model
     namespace: dict[str, Any] = {"__name__": name}
-    exec(f"{import_block(source.imports)}\n{source.answer}", namespace)
+    try:
+        exec(f"{import_block(source.imports)}\n{source.answer}", namespace)
+    except NameError as error:
+        yield f"the signature uses {error.name}, which students will not have. Spell it out."
+        return
     test = doctest.DocTestParser().get_doctest(model.__doc__ or "", namespace, name, None, None)
     report: list[str] = []
     runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
