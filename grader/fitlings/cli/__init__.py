@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from fitlings import __version__
-from fitlings.cli import authoring, course, figures, release, study
+from fitlings.cli import authoring, classroom, course, figures, release, study
 from fitlings.errors import FitlingsError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.add_typer(course.app)
 app.add_typer(authoring.app)
 app.add_typer(figures.app)
 app.add_typer(release.app)
+app.add_typer(classroom.app)
 
 
 def _print_version(asked: bool) -> None:

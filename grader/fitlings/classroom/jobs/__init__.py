@@ -1,0 +1,1 @@
+"""Grading one submission, the same way in a local pool and on a cluster."""

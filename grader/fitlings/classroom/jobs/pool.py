@@ -1,0 +1,146 @@
+"""Running jobs side by side, with few enough under way that memory does not grow with the class."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
+from functools import cache
+from multiprocessing.connection import Connection
+from typing import NamedTuple
+
+from fitlings.classroom.intake.bundle import MAX_CODE_BYTES, Bundle
+from fitlings.classroom.jobs.graded import Graded
+from fitlings.classroom.jobs.grader import Grader, Kit
+from fitlings.errors import FitlingsError
+
+
+class Job(NamedTuple):
+    student: str
+    key: str
+    bundle: Bundle
+
+
+class Pool(ABC):
+    width: int
+    """How many jobs to keep under way."""
+
+    @abstractmethod
+    def submit(self, bundle: Bundle) -> Future[Graded]: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Graded]]:
+        """Results as they come, so that a slow submission holds up no other."""
+        running: dict[Future[Graded], Job] = {}
+        suspects: list[Job] = []
+
+        def collect() -> Iterator[tuple[Job, Graded]]:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                job = running.pop(future)
+                if _mishap(future):
+                    suspects.append(job)
+                else:
+                    yield job, future.result()
+
+        def settle() -> Iterator[tuple[Job, Graded]]:
+            """A worker that dies takes other jobs with it, so each is tried again by itself."""
+            while running:
+                yield from collect()
+            while suspects:
+                job = suspects.pop()
+                mishap = _mishap(future := self.submit(job.bundle))
+                yield job, Graded.failed(mishap) if mishap else future.result()
+
+        for job in jobs:
+            running[self.submit(job.bundle)] = job
+            while len(running) >= self.width or _bytes(running.values()) > 2 * MAX_CODE_BYTES:
+                yield from collect()
+            if suspects:
+                yield from settle()
+        yield from settle()
+
+
+class LocalPool(Pool):
+    def __init__(self, kit: Kit, workers: int) -> None:
+        self._kit, self._workers, self.width = kit, workers, 3 * workers
+        self._start()
+
+    def submit(self, bundle: Bundle) -> Future[Graded]:
+        try:
+            return self._executor.submit(_grade, bundle)
+        except RuntimeError:  # a worker died, which breaks the whole executor
+            self.close()
+            self._start()
+            return self.submit(bundle)
+
+    def close(self) -> None:
+        self._stop.send_bytes(b"stop")
+        self._executor.shutdown(cancel_futures=True)
+
+    def _start(self) -> None:
+        # Forked workers have the engine loaded. Students' code is never forked from them.
+        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        stopped, self._stop = context.Pipe(duplex=False)
+        self._executor = ProcessPoolExecutor(self._workers, context, _begin, (self._kit, stopped))
+        self._executor.submit(_warm_up)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _bytes(jobs: Iterable[Job]) -> int:
+    return sum(job.bundle.size for job in jobs)
+
+
+def _mishap(future: Future[Graded]) -> str:
+    """Why a job gave no result. What would stop every other job as well is raised."""
+    error = future.exception()
+    if isinstance(error, FitlingsError | OSError):
+        raise error
+    return f"The grader failed: {type(error).__name__}: {error}" if error else ""
+
+
+# What follows runs in a worker.
+_kit: list[Kit] = []
+
+
+def _begin(kit: Kit, stopped: Connection) -> None:
+    _kit.append(kit)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    signal.signal(signal.SIGTERM, _leave)
+    threading.Thread(target=_leave_with_parent, args=[stopped], daemon=True).start()
+
+
+def _leave_with_parent(stopped: Connection) -> None:
+    """At once, even from a slow job, and also if the parent was killed."""
+    parent = multiprocessing.parent_process()
+    assert parent
+    multiprocessing.connection.wait([parent.sentinel, stopped])
+    _leave()
+
+
+def _leave(*_: object) -> None:
+    try:
+        if _grader.cache_info().currsize:
+            _grader().close()
+    finally:
+        os._exit(0)
+
+
+@cache
+def _grader() -> Grader:
+    return Grader(_kit[0])
+
+
+def _warm_up() -> None:
+    _grader()
+
+
+def _grade(bundle: Bundle) -> Graded:
+    return _grader().grade(bundle)

@@ -1,0 +1,95 @@
+"""Each student's feedback, and the instructor's view of the class."""
+
+import statistics
+from collections import Counter, defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from fitlings.classroom.jobs.graded import Graded
+from fitlings.classroom.marks import Mark, Record, State
+from fitlings.classroom.outputs.report import Report
+from fitlings.judge.result import Status
+from fitlings.reports.html import render
+
+TEMPLATES = Path(__file__).with_name("templates")
+BINS = 10
+MAX_SQUARES = 50_000
+"""With more marks than this, a square for each would make the page slow to open."""
+BANDS = {
+    "full": "full marks",
+    "part": "part marks",
+    "none": "tried, no marks",
+    "todo": "not started",
+}
+
+
+class Difficulty(NamedTuple):
+    exercise: str
+    mean_share: float
+    bands: Counter[str]
+
+
+class Mistake(NamedTuple):
+    exercise: str
+    name: str
+    hint: str
+    students: list[str]
+
+
+def feedback_page(report: Report, record: Record, graded: Graded | None) -> str:
+    answers = graded.answers if graded else {}
+    # A card was escaped when it was rendered.
+    cards = {name: Markup(answer.card) for name, answer in answers.items() if answer.card}
+    return render(
+        TEMPLATES / "feedback.html", report=report, record=record, answers=answers, cards=cards
+    )
+
+
+def class_page(report: Report) -> str:
+    graded = [record for record in report.records if record.state is State.GRADED]
+    scores = [record.score or 0.0 for record in graded]
+    bins = Counter(min(int(round(BINS * s / report.max_score, 9)), BINS - 1) for s in scores)
+    return render(
+        TEMPLATES / "class.html",
+        report=report,
+        graded=graded,
+        missing=[record for record in report.records if record.state is State.MISSING],
+        flagged=[record for record in report.records if record.attention],
+        mean=statistics.fmean(scores or [0]),
+        median=statistics.median(scores or [0]),
+        histogram=[bins[index] for index in range(BINS)],
+        difficulties=_difficulties(report, graded),
+        mistakes=_mistakes(report, graded),
+        bands=BANDS,
+        band=_band,
+        with_squares=len(report.records) * len(report.worth) <= MAX_SQUARES,
+    )
+
+
+def _band(mark: Mark) -> str:
+    if mark.score:
+        return "full" if mark.score >= mark.max_score else "part"
+    return "todo" if mark.status is Status.TODO else "none"
+
+
+def _difficulties(report: Report, graded: list[Record]) -> list[Difficulty]:
+    """The hardest first."""
+    found = []
+    for name, points in report.worth.items() if graded else ():
+        marks = [record.marks[name] for record in graded]
+        mean = statistics.fmean(mark.score for mark in marks)
+        found.append(Difficulty(name, mean / points, Counter(map(_band, marks))))
+    return sorted(found, key=lambda each: each.mean_share)
+
+
+def _mistakes(report: Report, graded: list[Record]) -> list[Mistake]:
+    """The most common first."""
+    makers = defaultdict[tuple[str, str], list[str]](list)
+    for record in graded:
+        for name, mark in record.marks.items():
+            if mark.mistake:
+                makers[name, mark.mistake].append(record.student.id)
+    found = [Mistake(*key, report.hints[key], ids) for key, ids in sorted(makers.items())]
+    return sorted(found, key=lambda mistake: -len(mistake.students))

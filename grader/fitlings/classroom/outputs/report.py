@@ -1,0 +1,93 @@
+"""A graded class, and its `results.json`."""
+
+import json
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, tzinfo
+from typing import Any
+
+from fitlings.classroom.intake.download import Platform
+from fitlings.classroom.marks import Mark, Record
+from fitlings.classroom.outputs.folder import VERSION
+from fitlings.course.selection import FileNote
+
+
+@dataclass
+class Report:
+    title: str
+    assignment: str
+    worth: dict[str, float]
+    """Each exercise's points."""
+    zone: tzinfo
+    fingerprint: str
+    confined: bool
+    platform: Platform
+    strays: list[FileNote]
+    pages: dict[str, str]
+    """Each student's file in feedback/."""
+    notices: list[str]
+    """What the instructor should know, and concerns no one student."""
+    records: list[Record] = field(default_factory=list)
+    hints: dict[tuple[str, str], str] = field(default_factory=dict)
+    """By exercise and mistake."""
+
+    @property
+    def max_score(self) -> float:
+        return round(sum(self.worth.values()), 4)
+
+
+def results_json(report: Report, checksums: dict[str, str]) -> bytes:
+    """A line a student, which keeps memory low and comparisons of two runs readable."""
+    top = {
+        "version": VERSION,
+        "course": report.title,
+        "assignment": report.assignment,
+        "fingerprint": report.fingerprint,
+        "confined": report.confined,
+        "platform": report.platform,
+        "notices": report.notices,
+        "strays": [note._asdict() for note in report.strays],
+        "checksums": checksums,
+    }
+    fields = [b"%b: %b" % (_json(key), _json(value)) for key, value in top.items()]
+    students = b",\n  ".join(
+        b"%b: %b" % (_json(record.student.id), _json(_student(record, report)))
+        for record in report.records
+    )
+    return b'{\n %b,\n "students": {\n  %b\n }\n}\n' % (b",\n ".join(fields), students)
+
+
+def _student(record: Record, report: Report) -> dict[str, Any]:
+    student = record.student
+    return {
+        "name": student.name,
+        "state": record.state,
+        "score": record.score,
+        "max_score": record.max_score,
+        "raw_score": record.raw_score,
+        "late_penalty": record.late_penalty,
+        "late": bool(student.lateness) if student.submitted else student.marked_late,
+        "submitted": iso(student.submitted),
+        "due": iso(student.due),
+        "overridden": record.is_overridden,
+        "comment": record.comment,
+        "attention": record.attention,
+        "feedback": f"feedback/{report.pages[student.id]}",
+        "files": [note._asdict() for note in record.files],
+        "exercises": {name: _exercise(mark) for name, mark in record.marks.items()},
+    }
+
+
+def _exercise(mark: Mark) -> dict[str, Any]:
+    entry = mark._asdict()
+    if mark.score == mark.auto_score and not mark.comment:
+        del entry["auto_score"], entry["comment"]
+    return entry
+
+
+def iso(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).isoformat(timespec="seconds") if moment else None
+
+
+def _json(value: object) -> bytes:
+    # Plain ASCII, so that a script reads it right under any locale.
+    return json.dumps(value).encode()

@@ -1,0 +1,137 @@
+"""Commands that grade a class."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from fitlings.classroom.run import Outcome
+
+app = typer.Typer()
+MAX_LISTED = 10
+Unconfined = Annotated[
+    bool, typer.Option("--unconfined", help="Let students' code run with all your own rights.")
+]
+
+
+@app.command()
+def grade(
+    submissions: Annotated[
+        Path,
+        typer.Argument(
+            metavar="SUBMISSIONS",
+            help="A folder a student, nbgrader's submitted/, or a Canvas or Moodle download.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where the results go.")],
+    assignment: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="By default, the one that the input names, or full."),
+    ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(metavar="CSV", help="A list of ids, or the platform's gradebook export."),
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", "-j", min=1, metavar="N", help="By default, one a core."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
+    unconfined: Unconfined = False,
+) -> None:
+    """Grade a class. A rerun grades only what has changed, and keeps DIR/overrides.csv."""
+    # Before NumPy loads. Each core has a worker already, so BLAS threads would only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from fitlings.classroom.run import Options, grade_class
+    from fitlings.course.locate import open_live_course
+
+    options = Options(submissions, out, assignment, roster, jobs, scheduler, not unconfined)
+    try:
+        with _progress_bar() as progress:
+            outcome = grade_class(open_live_course(), options, progress)
+    except KeyboardInterrupt:
+        print("Stopped. Run the same command to go on from here.", file=sys.stderr)
+        raise typer.Exit(130) from None
+    _print_summary(outcome, out)
+    raise typer.Exit(any(record.score is None for record in outcome.report.records))
+
+
+@app.command()
+def explain(
+    out: Annotated[Path, typer.Argument(metavar="DIR", help="The --out folder of grade.")],
+    student: Annotated[str, typer.Argument(metavar="STUDENT", help="Their id.")],
+    exercises: Annotated[list[str] | None, typer.Argument(metavar="[EXERCISE]...")] = None,
+    every: Annotated[
+        bool, typer.Option("--all", help="Show a case of every hidden theme that fails.")
+    ] = False,
+    unconfined: Unconfined = False,
+) -> None:
+    """Show the hidden input on which a student's answer fails. For instructors' eyes only."""
+    from fitlings.classroom.explain import explain
+    from fitlings.course.locate import open_live_course
+
+    for line in explain(open_live_course(), out, student, exercises or [], every, not unconfined):
+        print(line.text)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda *_: None
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    bar = progress.Progress(
+        "{task.description}", *columns, console=Console(stderr=True), transient=True
+    )
+    tasks: dict[str, progress.TaskID] = {}
+
+    def show(stage: str, done: int, total: int) -> None:
+        if stage not in tasks:
+            bar.start()  # only now, so that its thread is not there when workers are forked
+            tasks[stage] = bar.add_task(stage, total=total)
+        bar.update(tasks[stage], completed=done)
+
+    try:
+        yield show
+    finally:
+        bar.stop()
+
+
+def _print_summary(outcome: "Outcome", out: Path) -> None:
+    from fitlings.classroom.marks import State
+    from fitlings.reports.text import points
+    from fitlings.runner.replies import text as printable
+    from fitlings.runner.submission import shown
+
+    report = outcome.report
+    scores = [record.score or 0 for record in report.records if record.state is State.GRADED]
+    present = sum(record.state is not State.MISSING for record in report.records)
+    counts = {
+        "unchanged": present - outcome.graded_anew,
+        "handed in nothing": len(report.records) - present,
+        "left without a mark by a fault of the grader": present - len(scores),
+    }
+    tally = "".join(f", {count} {words}" for words, count in counts.items() if count)
+    print(f"{report.assignment}: {outcome.graded_anew - present + len(scores)} graded{tally}.")
+    if scores:
+        print(f"Mean: {points(sum(scores) / len(scores))} of {points(report.max_score)} points.")
+    looks = [f"{r.student.id}: {text}" for r in report.records for text in r.attention]
+    looks += [f"{n.path}: {n.reason}." for n in report.strays if n.outcome == "refused"]
+    if looks:
+        more = [f"and {len(looks) - MAX_LISTED} more, in class.html"] * (len(looks) > MAX_LISTED)
+        print("Needs a look:", *map(printable, looks[:MAX_LISTED] + more), sep="\n  ")
+    for notice in report.notices:
+        print(f"Note: {printable(notice)}")
+    print(f"Wrote to {out}: {', '.join(outcome.written)}")
+    if outcome.nbgrader_course:
+        print(f"Wrote to {shown(outcome.nbgrader_course)}: nbgrader's gradebook and notebooks")
