@@ -80,5 +80,7 @@ def _students_engine(recording: Files) -> Files:
     sources = engine_sources()
     # The command line adds each module's commands by name, so the instructor's become empty ones.
     blanks = {name: _NO_COMMANDS for name in sources if _FOR_INSTRUCTORS.fullmatch(name)}
-    code = engine(["fitlings.__main__", "fitlings.plugin"], recording, replaced=blanks)
+    # All of study/, since it sends some modules to a child as text, and never imports them.
+    study = [name[:-3].replace("/", ".") for name in sources if name.startswith("fitlings/study/")]
+    code = engine(["fitlings.__main__", "fitlings.plugin", *study], recording, replaced=blanks)
     return code | {name: data for name, data in sources.items() if _TEMPLATE.match(name)}

@@ -19,7 +19,7 @@ def release_gradescope(course: LiveCourse, assignment: Assignment, out: Path) ->
         "setup.sh": render("setup.sh").encode(),
         "run_autograder": render("run_autograder").encode(),
         "requirements.txt": requirements(course).encode(),
-        **engine(["fitlings.release.shipped.autograder"], practice),
+        **engine(["fitlings.autograder"], practice),
         **below("practice", practice),
     }
     Auditor(course, assignment.exercises).require_clean(files)

@@ -19,7 +19,7 @@ def release_nbgrader(course: LiveCourse, assignment: Assignment, out: Path) -> D
     delivery = Delivery(out, f"{HIDDEN_TESTS}/{name}/receipt.json", name)
     require_same_secret(course, name, out)
     site = Site(out, name)
-    generated = {**source_notebooks(course, assignment), **_check_files(course, assignment)}
+    generated = {**source_notebooks(course, assignment), **check_files(course, assignment)}
     source = delivery.add(below(site.source, generated))
     extras = _extras(site, site.source, delivery)
     if delivery.is_first and any(extra.endswith(".ipynb") for extra in extras):
@@ -51,7 +51,7 @@ def _extras(site: Site, folder: str, delivery: Delivery) -> Files:
     return {n: data for n, data in site.read(folder).items() if not delivery.answers_for(n)}
 
 
-def _check_files(course: LiveCourse, assignment: Assignment) -> Files:
+def check_files(course: LiveCourse, assignment: Assignment) -> Files:
     """One archive, since nbgrader copies and logs each file for each student at every step."""
     module, archive = CHECK_FILES
     practice = record(course, assignment, hidden=False)

@@ -1,7 +1,9 @@
 """One assignment of an nbgrader course, handled by nbgrader itself under that course's config."""
 
 import logging
+import os
 import re
+import sysconfig
 import tempfile
 from contextlib import chdir
 from datetime import UTC, datetime
@@ -28,6 +30,8 @@ class Site:
         self._log = logging.Logger("nbgrader", logging.ERROR)
         self._errors = BufferingHandler(capacity=1000)
         self._log.addHandler(self._errors)
+        # nbgrader runs `alembic` to make a gradebook, and this environment may not be activated.
+        os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         self._load_config()
         self.source = self._folder(self._directory.source_directory)
         self.release = self._folder(self._directory.release_directory)
@@ -75,20 +79,22 @@ class Site:
             gradebook.update_or_create_assignment(self._assignment, duedate=in_utc)
 
     def _load_config(self) -> None:
-        with tempfile.TemporaryDirectory() as empty:
-            with chdir(self._root if self._root.exists() else empty):
-                app = NbGrader(log=self._log, raise_config_file_errors=True)
-                try:
-                    app.load_config_file()
-                except Exception as error:
-                    raise FitlingsError(f"nbgrader cannot load its {CONFIG}: {error!r}") from None
+        app = NbGrader(log=self._log, raise_config_file_errors=True)
+        try:
+            with (
+                tempfile.TemporaryDirectory() as empty,
+                chdir(self._root if self._root.exists() else empty),
+            ):
+                app.load_config_file()
+                named_root = Path(app.config.CourseDirectory.get("root", self._root)).resolve()
+        except Exception as error:
+            raise FitlingsError(f"nbgrader cannot load its {CONFIG}: {error!r}") from None
+        if named_root != self._root:
+            raise FitlingsError(
+                f"{CONFIG} sets the course's root to {named_root}, which is where nbgrader would "
+                "look for this assignment. Give that folder as --out."
+            )
         self._config = config = app.config
-        if Path(config.CourseDirectory.get("root", ".")).is_absolute():
-            if Path(config.CourseDirectory.root).resolve() != self._root.resolve():
-                raise FitlingsError(
-                    f"{CONFIG} sets the course's root to {config.CourseDirectory.root}, where "
-                    f"nbgrader would look for this assignment. Give that folder as --out."
-                )
         # The scratch folder stands in for the root, so nothing may stay relative to it.
         for part in config.IncludeHeaderFooter.keys() & {"header", "footer"}:
             if path := config.IncludeHeaderFooter[part]:

@@ -18,24 +18,28 @@ PASSAGE = 40
 """Tokens in a row that two people do not write alike by chance: about three lines."""
 WHOLE = 24
 """A whole body of this many tokens is telling too. A shorter one counts only under its own name."""
+MIN_BRACKETS = 4
 
 _TOKEN = re.compile(r"\w+|[^\w\s#'\"`\\]")
 _LINE_PREFIX = re.compile(r"^[ \t]*(?:-*> *\d+ |\d+ (?= |\w)|>>> |\.\.\. |[>E] )", re.MULTILINE)
 _COMMENT = re.compile(r"(?<=\S)  ?#.*|^[ \t]*#.*", re.MULTILINE)
 _MARKER = re.compile(r"#[ \t]*(?:begin|end)[ \t_-]*solutions?\b", re.IGNORECASE)
+_DESCRIBES_CASES = re.compile(r"\.(hidden|contract)\b")
 _DEFINITION = re.compile(r"\bdef[ \t]+(\w+)[ \t]*\(((?:(?!\bdef[ \t]).)*)", re.DOTALL)
 
 
 class PrivateCode:
     def __init__(self, course: LiveCourse) -> None:
         self._passages = Needles()
-        self._short: dict[str, Needles] = {}
+        self._by_name: dict[str, Needles] = {}
         self._compiled: dict[tuple[object, ...], str] = {}
-        for name in course.names:
-            path = course.path(name)
-            # An unfinished exercise of another assignment must not hold this one up.
-            with suppress(SyntaxError):
-                self._learn(name, as_text(path.read_bytes()))
+        exercises = {course.path(name): name for name in course.names}
+        for path in sorted(course.folder.rglob("[!.]*.py")):
+            if not path.is_relative_to(course.folder / "public"):
+                # An unfinished exercise of another assignment must not hold this one up.
+                with suppress(SyntaxError):
+                    file = path.relative_to(course.folder).as_posix()
+                    self._learn(file, exercises.get(path), as_text(path.read_bytes()))
 
     def find(self, view: View) -> list[str]:
         if view.kind == "bytecode":
@@ -48,39 +52,50 @@ class PrivateCode:
         for version in {text, _COMMENT.sub("", text)}:
             found += self._passages.find(_TOKEN.findall(version))
             for name, body in _DEFINITION.findall(version):
-                if name in self._short:
-                    found += self._short[name].find(_TOKEN.findall(body))
+                if name in self._by_name:
+                    found += self._by_name[name].find(_TOKEN.findall(body))
         return found
 
-    def _learn(self, exercise: str, text: str) -> None:
-        tree = ast.parse(text)
-        functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
-        kinds = {}
+    def _learn(self, file: str, exercise: str | None, text: str) -> None:
+        tree, lines = ast.parse(text), text.encode().splitlines(keepends=True)
+        functions = [n for n in ast.walk(tree) if isinstance(n, ast.FunctionDef | ast.Lambda)]
+        found: dict[int, str] = {}
         for node in functions:
-            if node.name == exercise:
-                kinds[node.name] = f"the model answer of {exercise}"
-            elif any(".mistake(" in ast.unparse(each) for each in node.decorator_list):
-                kinds[node.name] = f"the code of {exercise}'s known mistake {node.name}"
-            else:
-                continue
-            body = node.body[1:] if ast.get_docstring(node) else node.body
-            if body:
-                lines = text.split("\n")[body[0].lineno - 1 : node.end_lineno]
-                self._learn_body(node.name, "\n".join(lines), kinds[node.name])
-        for code in _code_objects(compile(tree, exercise, "exec", dont_inherit=True)):
-            if code.co_name in kinds:
-                self._compiled[_signature(code)] = kinds[code.co_name]
+            name, first_line, is_answer = "", node.lineno, False
+            if isinstance(node, ast.FunctionDef):
+                decorators = " ".join(map(ast.unparse, node.decorator_list))
+                if _DESCRIBES_CASES.search(decorators):
+                    continue
+                # Any other decorator makes it the model answer or a known mistake.
+                name, is_answer = node.name, bool(decorators)
+                first_line = min((each.lineno for each in node.decorator_list), default=first_line)
+            what = (
+                f"the model answer of {name}"
+                if name == exercise
+                else f"code from {file}:{node.lineno}"
+            )
+            body = _body(node, lines)
+            tokens = _TOKEN.findall(_COMMENT.sub("", body))
+            if len(tokens) >= WHOLE:
+                self._learn_passages(body, what)
+            if is_answer and tokens:
+                self._by_name.setdefault(name, Needles()).add(tokens, what)
+            if is_answer or len(tokens) >= WHOLE:
+                found[first_line] = what
+        for code in _code_objects(compile(tree, file, "exec", dont_inherit=True)):
+            if code.co_firstlineno in found and not code.co_name.endswith(("comp>", "expr>")):
+                self._compiled[_signature(code)] = found[code.co_firstlineno]
 
-    def _learn_body(self, name: str, body: str, what: str) -> None:
+    def _learn_passages(self, body: str, what: str) -> None:
         for version in {body, _COMMENT.sub("", body)}:
             lines = [_TOKEN.findall(line) for line in version.split("\n")]
             tokens = [token for line in lines for token in line]
-            if len(tokens) < WHOLE:
-                self._short.setdefault(name, Needles()).add(tokens, what)
-                continue
             for start in accumulate(map(len, lines), initial=0):
                 start = max(0, min(start, len(tokens) - PASSAGE))
-                self._passages.add(tokens[start : start + PASSAGE], what)
+                passage = tokens[start : start + PASSAGE]
+                # Prose, such as a hint inside the function, is meant to reach students.
+                if sum(token in "()[]=" for token in passage) >= MIN_BRACKETS:
+                    self._passages.add(passage, what)
 
     def _in_bytecode(self, data: bytes) -> list[str]:
         if data.startswith(MAGIC_NUMBER):
@@ -88,6 +103,18 @@ class PrivateCode:
                 signatures = map(_signature, _code_objects(marshal.loads(data[16:])))
                 return [self._compiled[each] for each in signatures if each in self._compiled]
         return ["bytecode that this version of Python cannot audit"]
+
+
+def _body(node: ast.FunctionDef | ast.Lambda, lines: list[bytes]) -> str:
+    """The text of a function, without its signature and its docstring."""
+    parts = (
+        [node.body] if isinstance(node, ast.Lambda) else node.body[bool(ast.get_docstring(node)) :]
+    )
+    if not parts:
+        return ""
+    held = lines[parts[0].lineno - 1 : parts[-1].end_lineno]
+    held[-1] = held[-1][: parts[-1].end_col_offset]
+    return b"".join(held)[parts[0].col_offset :].decode()
 
 
 def _code_objects(code: object) -> Iterator[CodeType]:

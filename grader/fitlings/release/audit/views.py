@@ -24,7 +24,7 @@ ARRAY = re.compile(rb'\{"array":\["(\S{3,8})",\[[\d,]*\],"([^"]*)"\]\}')
 """An array in a recording: its type, and its bytes in base 64."""
 
 _COMPRESSED: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    b"\x1f\x8b": gzip.open,
+    b"\x1f\x8b\x08": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
@@ -100,7 +100,7 @@ def _read(place: str, data: bytes) -> tuple[View, list[bytes]]:
             strings = _strings(json.loads(ARRAY.sub(b"0", text.encode())))
             return View(place, "json", data), [_encode("\n\n".join(dict.fromkeys(strings)))]
     blobs = [blob.translate(None, b"\r\n") for blob in _BASE64.findall(data)]
-    decoded = [binascii.a2b_base64(blob + b"A==") for blob in blobs]
+    decoded = [binascii.a2b_base64(blob + b"==") for blob in blobs if len(blob) % 4 != 1]
     rest = as_text(_BASE64.sub(b"", data))
     decoded.append(_encode(html.unescape(_MARKUP.sub("", rest))))
     return View(place, "text", data), decoded

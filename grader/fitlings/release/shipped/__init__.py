@@ -1,1 +1,1 @@
-"""Code that runs away from the course folder: in a notebook's kernel, or on Gradescope."""
+"""What runs beside a released notebook: a module for its kernel, and the process that grades."""

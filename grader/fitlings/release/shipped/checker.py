@@ -58,7 +58,10 @@ class Checker:
         if name not in course.names:
             near = did_you_mean(name, course.names)
             raise CourseError(f"{course.assignment} has no exercise called {name}.{near}")
-        work = self._saved(course.chapter_of(name).name, history, stage) or _as_run(history)
+        chapter = course.chapter_of(name).name
+        work = self._saved(chapter, history, stage) or _as_run(history)
+        if not (self._folder / f"{chapter}.py").exists():
+            work = work._replace(module=chapter)  # so a missing function is reported as its own
         helpers = [
             python_file(path.name, as_text(path.read_bytes()))
             for path in sorted(self._folder.glob("[!.]*.py"))

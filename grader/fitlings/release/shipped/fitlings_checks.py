@@ -13,7 +13,7 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 
 FOLDER = Path(__file__).absolute().parent
-_shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+_shell: Any = get_ipython()
 
 
 def check(name: str) -> None:
