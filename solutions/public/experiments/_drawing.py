@@ -1,7 +1,7 @@
 """What the experiments' pictures share. A species keeps its colour and its marker throughout."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, SupportsFloat
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,7 +11,7 @@ from ..datasets import IRIS_SPECIES
 
 Kit = Any
 """Has the exercises' functions as attributes. A right answer may return a list for an array."""
-Found = tuple[str, dict[str, float]]
+Found = tuple[str, Mapping[str, SupportsFloat]]
 """A caption, and the numbers that the lesson quotes."""
 Floats = NDArray[np.float64]
 
@@ -25,7 +25,8 @@ def dots(ax: Axes, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
 
 
 def rings(ax: Axes, points: Floats, label: str, size: float = 110) -> None:
-    ax.scatter(*points.T, s=size, facecolors="none", edgecolors=INK, linewidths=1, label=label)
+    x, y = points.T
+    ax.scatter(x, y, s=size, facecolors="none", edgecolors=INK, linewidths=1, label=label)
 
 
 def flowers(ax: Axes, points: Floats, species: NDArray[np.int64], size: float = 26) -> None:

@@ -48,7 +48,7 @@ def show_bias_and_variance(kit: Kit, figure: Figure) -> Found:
     asked = np.linspace(180, 225, 60)
     truth = _smooth(flipper, mass, asked, 5)
     samples = np.random.RandomState(0).randint(len(mass), size=(12, 30))
-    numbers = {}
+    numbers: dict[str, float] = {}
     panels = zip(figure.subplots(1, 2, sharey=True), ("stiff", "supple"), (40, 1.5), strict=True)
     for ax, name, width in panels:
         curves = np.array([_smooth(flipper[rows], mass[rows], asked, width) for rows in samples])

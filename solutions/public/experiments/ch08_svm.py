@@ -40,7 +40,7 @@ def show_widest_street(kit: Kit, figure: Figure) -> Found:
     distinct = np.unique(X[:100], axis=0, return_index=True)[1]
     X, species = X[distinct], species[distinct]
     y = np.where(species == 1, 1, -1)
-    numbers = {}
+    numbers: dict[str, float] = {}
     for ax, name, C in zip(figure.subplots(2), ("hard", "soft"), (10.0, 0.05), strict=True):
         flowers(ax, X, species)
         ax.set(xlim=(0.7, 5.4), ylim=(-0.1, 2), aspect="equal")
@@ -60,7 +60,8 @@ def show_widest_street(kit: Kit, figure: Figure) -> Found:
 
 
 def show_kernels(kit: Kit, figure: Figure) -> Found:
-    X, species = (each[::2] for each in petals())
+    X, species = petals()
+    X, species = X[::2], species[::2]
     y = np.where(species == 1, 1, -1)
     kernels: dict[str, Kernel] = {
         "linear": _linear(kit),

@@ -32,7 +32,8 @@ def show_mixtures(kit: Kit, figure: Figure) -> Found:
 
 
 def show_best_question(kit: Kit, figure: Figure) -> Found:
-    X, species = (each[50:] for each in petals())
+    X, species = petals()
+    X, species = X[50:], species[50:]
     feature, threshold = kit.best_gini_split(X, species)
     ax = figure.subplots()
     flowers(ax, X, species, size=34)
