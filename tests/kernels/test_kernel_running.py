@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from threading import Timer
@@ -78,7 +79,7 @@ def tall(n, d):
     [
         (_core.neighbors_by, lambda: ("sieve", *[tall(1_000_000, 2)] * 2, 1)),
         (_core.neighbors_by, lambda: ("scan", *[tall(1_000_000, 2)] * 2, 1)),
-        (_core.neighbors_by, lambda: ("tree", tall(50_000, 30), tall(200_000, 30) + 0.5, 1)),
+        (_core.neighbors_by, lambda: ("tree", tall(50_000, 30), tall(400_000, 30) + 0.5, 1)),
         (fit_tree, lambda: (np.arange(5e5)[:, None], np.arange(500_000) % 2, None, "gini")),
     ],
 )
@@ -87,14 +88,15 @@ def test_ctrl_c_stops_a_call_that_would_take_minutes(kernel, make_arguments):
     arguments = make_arguments()
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = Timer(0.1, signal.raise_signal, [signal.SIGINT])
+    start = time.thread_time()
     try:
-        with pytest.raises(KeyboardInterrupt) as caught:
+        with pytest.raises(KeyboardInterrupt):
             timer.start()
             kernel(*arguments)
     finally:
         timer.join()
         signal.signal(signal.SIGINT, previous)
-    assert any("Job.run" in entry.name for entry in caught.traceback)
+    assert time.thread_time() - start < 10  # not merely raised once the call had finished
 
 
 @pytest.mark.parametrize("threads", ["1", "64"])
