@@ -5,9 +5,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from fitlings.course.live import LiveCourse
-from fitlings.course.workspace import init_course
+from fitlings.course.workspace import GRADER_ENTRY, init_course, stub_files
 from fitlings.runner.launch import best_launcher
-from support import ROOT, SECRET, set_secret
+from support import ROOT, SECRET, set_secret, write_files
+from toy import FILES as TOY_FILES
 
 settings.register_profile(
     "seeded",
@@ -64,3 +65,17 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"CI must run every test: {report.longrepr[-1]}"
     return report
+
+
+@pytest.fixture
+def toy_folder(tmp_path):
+    """A course folder that holds the engine's small test course."""
+    root = write_files(tmp_path / "toy", {**TOY_FILES, "grader/test_exercises.py": GRADER_ENTRY})
+    write_files(root / "exercises", stub_files(LiveCourse(root)))
+    set_secret(root)
+    return root
+
+
+@pytest.fixture(scope="session")
+def toy(tmp_path_factory):
+    return LiveCourse(write_files(tmp_path_factory.mktemp("toy"), TOY_FILES)).with_secret(SECRET)

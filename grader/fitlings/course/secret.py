@@ -29,7 +29,9 @@ def load_secret(root: Path) -> bytes:
     try:
         stored = json.loads(as_text(path.read_bytes()))
         require_version(stored["version"], VERSION, path)
-        return bytes.fromhex(stored["secret"])
+        if len(secret := bytes.fromhex(stored["secret"])) < 16:
+            raise ValueError("too short")
+        return secret
     except (ValueError, KeyError, TypeError):
         raise FitlingsError(
             f"{path} is damaged. Restore it from a backup; deleting it changes every hidden case."

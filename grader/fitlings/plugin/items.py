@@ -2,6 +2,7 @@
 
 import os
 import shlex
+from bdb import BdbQuit
 from collections.abc import Generator, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -112,6 +113,8 @@ class ExerciseTest(pytest.Item):
             result = self.result = self._grader.grade(self.name)
         except FitlingsError as error:
             pytest.exit(str(error), pytest.ExitCode.INTERNAL_ERROR)
+        except BdbQuit:
+            pytest.exit("Quitting debugger")
         self.user_properties += [("status", result.status.value), ("score", result.score)]
         self.user_properties += [("max_score", result.max_score), ("mistake", result.mistake or "")]
         if result.status is not Status.PASSED:

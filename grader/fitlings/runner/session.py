@@ -108,6 +108,8 @@ class ChildSession(Session):
                 self.close()
             return None
         self.close()
+        if watchdog.error:
+            raise CourseError(f"The grader cannot measure its child process: {watchdog.error!r}")
         if garbled:
             return Fault(
                 Kind.CRASH, "Your code sent back too much data, or data that is unreadable."

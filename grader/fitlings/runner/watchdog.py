@@ -1,13 +1,13 @@
 """Holding a child to its limits, on any system and however busy the machine is."""
 
 import os
-import sys
 import threading
 from contextlib import suppress
 from itertools import islice
 
 from fitlings.runner.launch import Child
 from fitlings.runner.protocol import MEMORY_BYTES, Fault, Kind
+from fitlings.runner.usage import Usage, usage
 
 TICK_SECONDS = 0.05
 LAST_WORDS_SECONDS = 0.5
@@ -25,6 +25,8 @@ class Watchdog:
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self.verdict: Fault | None = None
+        self.error: Exception | None = None
+        """Why it could not watch. The child is then killed, through no fault of its own."""
         self._thread.start()
 
     def allow(self, seconds: float) -> None:
@@ -38,41 +40,37 @@ class Watchdog:
         self._thread.join()
 
     def _watch(self) -> None:
-        if self._done.wait(TICK_SECONDS):
-            return
-        import psutil  # most children have finished by now
-
-        with suppress(psutil.Error):
-            process = psutil.Process(self._child.pid)
-            budget, spent, cpu = None, 0.0, 0.0
-            while not self._done.wait(TICK_SECONDS):
-                with process.oneshot():
-                    before, cpu = cpu, sum(process.cpu_times()[:2])
-                    # Only Linux tells a process that waits for a core from one that sleeps.
-                    runnable = sys.platform == "linux" and process.status() == "running"
-                    memory, threads = process.memory_info().rss, process.num_threads()
-                if budget is not self._budget:
-                    budget, spent = self._budget, 0.0
-                else:
-                    spent += cpu - before if runnable else max(cpu - before, TICK_SECONDS)
-                if excess := _excess(memory, threads, self._scratch):
-                    self.verdict = Fault(Kind.CRASH, f"Your code used more than {excess}.")
-                    break
-                if budget and spent > budget[0] + (LAST_WORDS_SECONDS if self.verdict else 0):
-                    if self.verdict:
-                        break
-                    message = f"Your code was still running at its time limit of {budget[0]:g} s."
-                    self.verdict = Fault(Kind.TIMEOUT, message)
-                    self._child.ask_to_stop()
+        try:
+            self._wait_for_excess()
+        except Exception as error:
+            self.error = error
         if not self._done.is_set():
             self._child.kill()
 
+    def _wait_for_excess(self) -> None:
+        budget, spent, cpu = None, 0.0, 0.0
+        while not self._done.wait(TICK_SECONDS) and (now := usage(self._child.pid)):
+            worked, cpu = now.cpu_seconds - cpu, now.cpu_seconds
+            if budget is not self._budget:
+                budget, spent = self._budget, 0.0
+            else:
+                spent += worked if now.wants_cpu else max(worked, TICK_SECONDS)
+            if excess := _excess(now, self._scratch):
+                self.verdict = Fault(Kind.CRASH, f"Your code used more than {excess}.")
+                return
+            if budget and spent > budget[0] + LAST_WORDS_SECONDS and self.verdict:
+                return
+            if budget and spent > budget[0] and not self.verdict:
+                message = f"Your code was still running at its time limit of {budget[0]:g} s."
+                self.verdict = Fault(Kind.TIMEOUT, message)
+                self._child.ask_to_stop()
 
-def _excess(memory: int, threads: int, scratch: str) -> str:
+
+def _excess(now: Usage, scratch: str) -> str:
     """The limit that has been passed, if any."""
-    if memory > MEMORY_BYTES:
+    if now.memory_bytes > MEMORY_BYTES:
         return f"{MEMORY_BYTES >> 30} GiB of memory"
-    if threads > MAX_THREADS:
+    if now.threads > MAX_THREADS:
         return f"{MAX_THREADS} threads"
     with suppress(OSError), os.scandir(scratch) as entries:
         files = list(islice(entries, MAX_FILES + 1))

@@ -7,6 +7,7 @@ libraries unreadable.
 import builtins
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
@@ -43,20 +44,25 @@ class ImportGuard:
             return self._own(rest) if rest and fromlist else self._package
         return self._own(name) if name else self._package
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         """On `sys.meta_path`, this stops `importlib` too, but not a library's own imports."""
         if path is not None or self._permits(name):
-            return
+            return None
         frame = sys._getframe(1)
         while frame.f_back and _top_name(frame.f_globals) in sys.stdlib_module_names:
             if frame.f_code.co_name == "<module>":  # the standard library's own optional import
-                return
+                return None
             frame = frame.f_back
-        if (
-            "__spec__" not in frame.f_globals
-            or _top_name(frame.f_globals) == self._package.__name__
-        ):
-            raise self._refusal(name)
+        importer = frame.f_globals
+        if "__spec__" in importer and _top_name(importer) != self._package.__name__:
+            return None
+        return ModuleSpec(name, self)  # type: ignore[arg-type]  # importlib.abc is slow to import
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return self._own(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        """It was run when it was created."""
 
     def _permits(self, top: str) -> bool:
         return top in self._allowed or top in sys.stdlib_module_names

@@ -113,11 +113,11 @@ class Loader:
             try:
                 statements += split(cell, file.is_notebook)
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-                if "\0" in cell.text:
-                    error = SyntaxError("the file is not UTF-8 text", (cell.label, 1, 1, ""))
+                not_text = SyntaxError("the file is not UTF-8 text", (cell.label, 1, 1, ""))
+                fault = self.fault(not_text if "\0" in cell.text else error)
                 defined = re.findall(r"^(?:def[ \t]+|class[ \t]+)?(\w+)", cell.text, re.MULTILINE)
                 names = defined if file.is_notebook else ["*"]
-                self._lost[file.path].update(dict.fromkeys(names, self.fault(error)))
+                self._lost[file.path].update(dict.fromkeys(names, fault))
         return statements
 
     def _wanted_from(self, file: SourceFile) -> set[str]:

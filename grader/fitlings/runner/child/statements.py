@@ -19,8 +19,8 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 _LOOPS_AND_CALLS = (ast.Call, ast.While, ast.For, ast.comprehension, ast.Pow)
 # With these, code reaches names that cannot be read off its text.
 _DYNAMIC = frozenset({"exec", "eval", "globals", "locals", "vars", "setattr", "__dict__"})
-# Calls on these change how any later code behaves.
-_SETTINGS = frozenset({"sys", "warnings"})
+# Library functions whose names start so change how any later code behaves.
+_SETTINGS = ("set", "seed", "simplefilter", "filterwarnings", "register")
 _MAGIC = re.compile(r"(\s*)(?:%time\s+(.*)|[%!?].*|[\w, ]+=\s*[%!].*|[\w.]+\?\??\s*|pip .*)")
 _PYTHON_CELL_MAGICS = ("%%time", "%%capture", "%%prun")
 _MAX_MAGICS = 100
@@ -76,12 +76,12 @@ def select(statements: list[Statement], wanted: Iterable[str]) -> list[Statement
     written = {name for s in statements if not s.is_stub for name in s.binds}
     # A duplicated, untouched cell must not replace the answer above it.
     statements = [s for s in statements if not (s.is_stub and s.binds & written)]
-    variables = {name for s in statements if not s.is_declaration for name in s.binds}
-    variables -= {name for s in statements if isinstance(s.node, _IMPORTS) for name in s.binds}
     definitions = [s for s in statements if isinstance(s.node, _DEFINITIONS)]
-    modules = {name for s in statements if isinstance(s.node, ast.Import) for name in s.binds}
-    for definition in definitions:
-        variables.update(_globals_set_by(definition))
+    imported = {name for s in statements if isinstance(s.node, _IMPORTS) for name in s.binds}
+    # What can hold state: variables, classes and decorated functions, but not plain functions.
+    stateful = {name for s in statements if _acts(s) for name in s.binds} - imported
+    stateful.update(*map(_globals_set_by, definitions))
+    settings = {s for s in statements if _is_setting(s, written - imported)}
     reach = {s: _reach(s, definitions) for s in statements if _acts(s)}
 
     needed = {*wanted, "*"}
@@ -92,8 +92,8 @@ def select(statements: list[Statement], wanted: Iterable[str]) -> list[Statement
         if s not in chosen
         and (
             s.binds & needed
-            or reach.get(s, set()) & ((variables & needed) | _DYNAMIC)
-            or (s in reach and _is_setting(s, _SETTINGS | (modules & needed)))
+            or reach.get(s, set()) & ((stateful & needed) | _DYNAMIC)
+            or s in settings
         )
     ]:
         chosen.update(fresh)
@@ -118,13 +118,14 @@ def _reach(statement: Statement, definitions: list[Statement]) -> set[str]:
     return names
 
 
-def _is_setting(statement: Statement, modules: Iterable[str]) -> bool:
-    """Whether it is a bare call such as `np.seterr(over="raise")`."""
+def _is_setting(statement: Statement, own: set[str]) -> bool:
+    """Whether it is a bare call such as `np.seterr(over="raise")`, free of the file's own names."""
     node = statement.node
     return (
         isinstance(node, ast.Expr)
         and isinstance(node.value, ast.Call)
-        and _root(node.value.func) in modules
+        and any(name.startswith(_SETTINGS) for name in statement.mentions)
+        and not statement.mentions & own
     )
 
 
