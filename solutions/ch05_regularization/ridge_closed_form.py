@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from fitlings import exercise
 
 from .._shared.draws import Args, Floats, Rng, between, log_uniform, off_centre
+from .._shared.gentle import with_ones
 from ..public.datasets import iris
 from ..public.rules.ridge import RidgeFit
 
@@ -59,14 +60,8 @@ ridge_closed_form.equivalent(
 def well_conditioned(X: Floats, y: Floats, alpha: float) -> bool:
     if not (len(X) == len(y) and X.size and np.ptp(y) > 0 and alpha > 0):
         return False
-    A = _with_ones(X)
-    coef, intercept = ridge_closed_form(X, y, alpha)
-    # Errors are judged relative to the answer, so neither part may be a near cancellation.
-    return bool(
-        np.linalg.cond(A.T @ A + alpha * np.diag([*np.ones(len(coef)), 0])) < 1e7
-        and abs(intercept) > 0.02 * (np.abs(y).max() + np.abs(X.mean(axis=0)) @ np.abs(coef))
-        and np.ptp(X @ coef) > 0.01 * np.abs(y).max()
-    )
+    A = with_ones(X)
+    return bool(np.linalg.cond(A.T @ A + alpha * np.diag([*np.ones(X.shape[1]), 0])) < 1e7)
 
 
 ridge_closed_form.case("a line", X=[[0], [1], [2]], y=[1, 5, 9], alpha=6)
@@ -113,10 +108,6 @@ def iris_petal_widths(rng: Rng) -> Args:
     return dict(X=flowers[:, :3], y=flowers[:, 3], alpha=log_uniform(rng, 0.05, 30))
 
 
-def _with_ones(X: Floats) -> Floats:
-    return np.column_stack([X, np.ones(len(X))])
-
-
 def _solve(A: Floats, y: Floats, penalty: Any) -> Floats:
     return np.asarray(np.linalg.lstsq(A.T @ A + penalty, A.T @ y, rcond=None)[0])
 
@@ -130,7 +121,7 @@ def _through_means(X: Floats, y: Floats, coef: Floats) -> Fit:
 
 
 def _augmented(X: Floats, y: Floats, penalty: Any) -> Fit:
-    both = _solve(_with_ones(X), y, penalty)
+    both = _solve(with_ones(X), y, penalty)
     return both[:-1], both[-1]
 
 

@@ -50,3 +50,32 @@ class Saturating(Close):
         if self.log_odds:
             return CLIPPED if np.all(np.abs(yours - expected) < 0.01) else None
         return CLIPPED if np.all(yours * np.sign(expected) > EXTREME) else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FromLogits(Close):
+    """For a result worked out from the argument `logits`, which may be extreme."""
+
+    def check(self, got: Any, case: Case) -> None:
+        try:
+            super().check(got, case)
+        except Mismatch as mismatch:
+            if mismatch.kind == "value" and _is_extreme(case):
+                mismatch.diagnosis = CLIPPED if _is_finite(got) else OVERFLOW
+            raise
+
+    def same(self, got: Any, other: Any, case: Case) -> bool:
+        # At the extremes, one mistake gives NaN, inf or any number, by how it was written.
+        if _is_extreme(case):
+            yours, theirs = self.mismatch(got, case), self.mismatch(other, case)
+            if yours and theirs and yours.kind == theirs.kind == "value":
+                return _is_finite(other) or not _is_finite(got)
+        return super().same(got, other, case)
+
+
+def _is_extreme(case: Case) -> bool:
+    return bool(np.abs(case.args["logits"]).max() > EXTREME)
+
+
+def _is_finite(value: Any) -> bool:
+    return isinstance(value, int) or bool(np.isfinite(np.asarray(value, float)).all())

@@ -1,0 +1,94 @@
+"""Judging a support vector machine by feasibility and its duality gap."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fitlings import Case, Diagnosis, Mismatch, Row
+
+from .objectives import NEARLY, NOT_CONVERGED, Iterative
+
+NOT_FINITE = Diagnosis(
+    "overflow_or_nan",
+    "Some of your alphas are NaN or inf. Look for a division by zero, or for steps that grow "
+    "with nothing to bound them.",
+)
+OUT_OF_BOUNDS = Diagnosis(
+    "alphas_out_of_bounds",
+    "Some of your alphas lie below 0 or above C. Both bounds must hold after the last thing "
+    "that each step does.",
+)
+UNBALANCED = Diagnosis(
+    "equality_constraint_broken",
+    "Your alphas lie between 0 and C, but those of the two classes do not add up to the same "
+    "total. Clipping one alpha upsets that balance, unless another moves with it.",
+)
+NO_BIAS = Diagnosis(
+    "bias_not_a_number",
+    "Your bias is NaN or inf. What does your code do when every alpha is exactly 0 or C? Those "
+    "rows still limit the bias from above and below.",
+)
+WRONG_BIAS = Diagnosis(
+    "wrong_bias",
+    "Your alphas are good enough, but your bias does not suit them. Work it out afresh from the "
+    "final alphas. Only a row with 0 < alpha < C has to lie exactly on its margin.",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SmallDualityGap(Iterative):
+    parts: tuple[str, ...] = ("alphas", "bias")
+    gap: float = 1e-2
+    feasible_to: float = 1e-6
+    slack: float = 0.03
+
+    def check(self, got: Any, case: Case) -> None:
+        answer = alphas, bias = self.numbers(got, case)
+        self._check_feasible(answer, case)
+        if not np.isfinite(bias):
+            raise Mismatch("Your bias is not finite.", self.rows(answer, case), diagnosis=NO_BIAS)
+        primal, dual = self._objectives(answer, case)
+        if not dual > primal * (1 - self.gap):
+            best = self._objectives(case.expected, case)[1]
+            raise Mismatch(
+                f"Your primal and dual objectives should agree to {self.gap:.0%}.",
+                [Row("primal", primal, best), Row("dual", dual, best), *self.rows(answer, case)],
+                diagnosis=self._symptom(alphas, dual, best, case),
+            )
+
+    def outputs(self, answer: Any, case: Case) -> Any:
+        return np.einsum("ij,j,j->i", case.args["K"], case.args["y"], answer[0]) + answer[1]
+
+    def same(self, got: Any, other: Any, case: Case) -> bool:
+        # Far too many alphas give the same outputs for those alone to tell mistakes apart.
+        yours, theirs = self.mismatch(got, case), self.mismatch(other, case)
+        flaws = {each and each.diagnosis for each in (yours, theirs)}
+        if flaws & {OUT_OF_BOUNDS, UNBALANCED, NO_BIAS, NOT_FINITE} and len(flaws) > 1:
+            return False
+        return super().same(got, other, case)
+
+    def _check_feasible(self, answer: Any, case: Case) -> None:
+        alphas, C = answer[0], case.args["C"]
+        allowed, rows = self.feasible_to * C, self.rows(answer, case)
+        if not np.isfinite(alphas).all():
+            raise Mismatch("Your alphas are not all finite.", rows, diagnosis=NOT_FINITE)
+        if alphas.min() < -allowed or alphas.max() > C + allowed:
+            raise Mismatch("Every alpha should lie from 0 to C.", rows, diagnosis=OUT_OF_BOUNDS)
+        if abs(balance := float(alphas @ case.args["y"])) > allowed:
+            rows.insert(0, Row("sum(alphas * y)", balance, 0.0, allowed))
+            raise Mismatch("sum(alphas * y) should be 0.", rows, diagnosis=UNBALANCED)
+
+    def _objectives(self, answer: Any, case: Case) -> tuple[float, float]:
+        alphas, y = answer[0], case.args["y"]
+        norm = alphas * y @ self.outputs((alphas, 0.0), case)
+        shortfall = (1 - y * self.outputs(answer, case)).clip(min=0).sum()
+        return float(norm / 2 + case.args["C"] * shortfall), float(alphas.sum() - norm / 2)
+
+    def _symptom(self, alphas: Any, dual: float, best: float, case: Case) -> Diagnosis | None:
+        if dual <= best * (1 - 3 * NEARLY):
+            return None
+        for bias in case.expected[1] + np.linspace(-0.05, 0.05, 11):
+            if dual > self._objectives((alphas, bias), case)[0] * (1 - self.gap):
+                return WRONG_BIAS
+        return NOT_CONVERGED
