@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from fitlings.classroom.intake.bundle import gather
-from fitlings.classroom.intake.selection import select
 from fitlings.classroom.intake.tree import folder_nodes
 from fitlings.course.recorded import RecordedCourse
+from fitlings.course.selection import select
 from fitlings.files import write_atomic
 from fitlings.judge.grading import grade_submission
 from fitlings.judge.result import Result, Status
@@ -19,14 +19,14 @@ from fitlings.reports.text import as_plain, result_lines
 from fitlings.runner.confinement import unprivileged_launcher
 
 USER = "nobody"
+MAX_NOTES = 200
 
 
 def main(root: Path) -> None:
     practice, hidden = (RecordedCourse(root / "source" / kind) for kind in ("practice", "hidden"))
-    submission, files, doubts = select(gather(folder_nodes(root / "submission")), hidden)
-    notes = [
-        f"{file.path}: {file.outcome}" + f" ({file.reason})" * bool(file.reason) for file in files
-    ]
+    upload = gather(folder_nodes(root / "submission"))
+    submission, used, doubts = select(upload.files, hidden)
+    notes = [": ".join(filter(None, note)) for note in sorted(used + upload.notes)]
     with unprivileged_launcher(hidden.allowed_imports, USER, hidden.preload(hidden.names)) as jail:
         # What students see at once comes first, from processes that have met no hidden case.
         checks = grade_submission(practice, submission, jail)
@@ -38,7 +38,7 @@ def main(root: Path) -> None:
     )
     results = {
         "score": round(sum(result.score for result in marks), 4),
-        "output": "\n".join([opening, "", *doubts, *notes]),
+        "output": "\n".join([opening, "", *doubts, *notes[:MAX_NOTES]]),
         "output_format": "text",
         "stdout_visibility": "hidden",
         "extra_data": {"assignment": hidden.assignment, "fingerprint": hidden.fingerprint},

@@ -16,6 +16,7 @@ from typing import Any
 
 from fitlings.course.nbgrader_layout import CHECK_FILES, HIDDEN_TESTS
 from fitlings.course.recorded import INDEX, RecordedCourse
+from fitlings.course.selection import select
 from fitlings.errors import CourseError, FitlingsError, did_you_mean
 from fitlings.files import as_text
 from fitlings.judge.grading import grade_submission
@@ -32,7 +33,7 @@ from fitlings.runner.submission import (
 
 History = list[tuple[int, str]]
 """The cells that the kernel has run, each with its execution count."""
-_COLOURS = {"bold": "1", "good": "1;32", "bad": "1;31", "hint": "34"}
+_COLOURS = {"bold": "1", "good": "1;32", "bad": "1;31", "hint": "1"}
 
 
 def main() -> None:
@@ -58,16 +59,17 @@ class Checker:
         if name not in course.names:
             near = did_you_mean(name, course.names)
             raise CourseError(f"{course.assignment} has no exercise called {name}.{near}")
-        chapter = course.chapter_of(name).name
-        work = self._saved(chapter, history, stage) or _as_run(history)
-        if not (self._folder / f"{chapter}.py").exists():
-            work = work._replace(module=chapter)  # so a missing function is reported as its own
-        helpers = [
-            python_file(path.name, as_text(path.read_bytes()))
-            for path in sorted(self._folder.glob("[!.]*.py"))
-            if path.name not in CHECK_FILES and path.is_file()
-        ]
-        (result,) = grade_submission(course, Submission((work, *helpers)), self._launcher, [name])
+        scripts = sorted(self._folder.glob("[!.]*.py"))
+        files = {
+            p.name: p.read_bytes() for p in scripts if p.is_file() and p.name not in CHECK_FILES
+        }
+        if saved := self._saved(course.chapter_of(name).name, history, stage):
+            submission = select({saved.name: saved.read_bytes(), **files}, course).submission
+        else:
+            work = _as_run(history)
+            helpers = (python_file(path, as_text(data)) for path, data in files.items())
+            submission = Submission((work, *helpers), {name: work})
+        (result,) = grade_submission(course, submission, self._launcher, [name])
         lines = result_lines(result)
         passed = result.status is Status.PASSED
         if passed and not hidden:
@@ -75,23 +77,15 @@ class Checker:
         score = min(result.score, result.max_score)  # rounding must not take it past the points
         return {"text": "\n".join(map(_coloured, lines)), "passed": passed, "score": score}
 
-    def _saved(self, chapter: str, history: History, stage: str) -> SourceFile | None:
+    def _saved(self, chapter: str, history: History, stage: str) -> Path | None:
         """The notebook that nbgrader is running. Unlike the history, it has the later cells too."""
         own = self._folder / f"{chapter}.ipynb"
         if not own.exists():
             own = own.with_stem(self._practice.assignment)
-        if stage == "autograde":
-            return _read_notebook(own)
         if stage == "validate":  # which may have been given a renamed copy
-            ran = {text.strip() for _, text in history}
-            for path in [own, *sorted(self._folder.glob("*.ipynb"))]:
-                try:
-                    file = _read_notebook(path)
-                except (OSError, FitlingsError):
-                    continue
-                if ran <= {cell.text.strip() for cell in file.cells}:
-                    return file
-        return None
+            candidates = [own, *sorted(self._folder.glob("*.ipynb"))]
+            return next((path for path in candidates if _holds(path, history)), None)
+        return own if stage == "autograde" else None
 
 
 def _guarded(answer: Callable[..., dict[str, Any]], request: dict[str, Any]) -> dict[str, Any]:
@@ -117,8 +111,12 @@ def _hidden_course(folder: Path, assignment: str) -> RecordedCourse:
     )
 
 
-def _read_notebook(path: Path) -> SourceFile:
-    return notebook_file(path.name, as_text(path.read_bytes()))
+def _holds(path: Path, history: History) -> bool:
+    try:
+        cells = notebook_file(path.name, as_text(path.read_bytes())).cells
+    except (OSError, FitlingsError):
+        return False
+    return {text.strip() for _, text in history} <= {cell.text.strip() for cell in cells}
 
 
 def _as_run(history: History) -> SourceFile:
