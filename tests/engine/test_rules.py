@@ -70,3 +70,7 @@ def test_any_value_gets_a_verdict_that_can_be_shown(got):
 @given(VALUES)
 def test_a_pasted_literal_is_the_very_same_value(value):
     np.testing.assert_equal(eval(literal(value)), value)
+
+
+def test_a_huge_wrong_answer_is_not_the_same_as_every_other():
+    assert not Close().same(1.0, float(np.finfo(float).max), Case({}, 2.0))

@@ -32,8 +32,13 @@ class Rule(ABC):
         except Mismatch:
             return False
         noise = 1e-10 * largest(case.expected)
+
+        def allowed(b: Any) -> Any:
+            # Each term is scaled first: a sum that overflowed would allow any difference.
+            return rtol * np.abs(b) + rtol * 0.01 * largest(b) + noise if _inexact(b) else 0
+
         return all(
-            _agree(a, b, rtol * (np.abs(b) + 0.01 * largest(b)) + noise if _inexact(b) else 0).all()
+            _agree(a, b, allowed(b)).all()
             for (_, a), (_, b) in zip(leaves(got), leaves(other), strict=True)
         )
 
