@@ -26,7 +26,8 @@ def r2_score(y_true: NDArray[np.float64], y_pred: NDArray[np.float64]) -> float:
 
         R² = 1 - sum((y_true - y_pred)²) / sum((y_true - mean(y_true))²)
 
-    y_true, y_pred: shape (n,), on any scale (1e-11 to 1e6). Returns a float.
+    y_true, y_pred: shape (n,). They may be tiny (1e-11), or large (1e6) and close
+    together. Returns a float.
 
     R² is at most 1, and negative for a prediction that is worse than the mean.
     If all of y_true is equal, return 1.0 for a perfect prediction and else 0.0.

@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from fitlings.authoring import Case, Close, Diagnosis, Mismatch
+from fitlings.authoring import Case, Close, Diagnosis, conform
+
+from .symptoms import Diagnosed
 
 
 @dataclass(frozen=True, kw_only=True)
-class CloseFit(Close):
+class CloseFit(Diagnosed):
     """A (coefficients, intercept) pair, each to `rtol` of the largest parameter or target.
 
     Rounding spreads among the parameters, so one that is nearly 0 has no digits of its own.
@@ -21,15 +23,7 @@ class CloseFit(Close):
         coef, intercept = case.expected
         return self.rtol * max(np.abs(coef).max(), abs(intercept), np.abs(case.args["y"]).max())
 
-    def check(self, got: Any, case: Case) -> None:
-        try:
-            super().check(got, case)
-        except Mismatch as mismatch:
-            coef, intercept = self.parts
-            if mismatch.kind == "value" and [row.label for row in mismatch.rows] == [intercept]:
-                mismatch.diagnosis = Diagnosis(
-                    "wrong_intercept",
-                    f"Your {coef} is right, and only the {intercept} is wrong. Check the line of "
-                    "code that works it out.",
-                )
-            raise
+    def symptom(self, got: Any, case: Case) -> Diagnosis | None:
+        Close.check(self, (conform(got, case.expected)[0], case.expected[1]), case)
+        hint = f"Your {self.parts[0]} is right, and only the intercept is wrong. Check its formula."
+        return Diagnosis("wrong_intercept", hint)
