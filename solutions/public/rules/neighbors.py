@@ -23,11 +23,6 @@ REPEATED = Diagnosis(
     "You list one training row twice. Looking a distance up by its value finds the same row for "
     "equal distances: sort the indices instead.",
 )
-EQUAL_DISTANCES = Diagnosis(
-    "equal_distances_mishandled",
-    "You go wrong where training rows are equally far away. Use exactly k rows, each of them "
-    "once: not all that tie, and not one for each distinct distance.",
-)
 TIED_VOTE = Diagnosis(
     "tied_vote",
     "When labels tie for the most votes, the smallest of them wins, whichever is nearer or was "
