@@ -23,7 +23,7 @@ from fitlings import plain
 from fitlings.course.mount import course_code
 from fitlings.course.suite import Course, Group
 from fitlings.errors import CourseError
-from fitlings.judge.result import Result
+from fitlings.judge.result import Result, Status
 from fitlings.reports.experiment import STYLE, small_png
 from fitlings.runner.session import Session
 
@@ -60,13 +60,14 @@ def draw_picture(course: Course, session: Session, result: Result) -> Picture | 
                 run = session.run(course.suite(result.name).task([Group("", (sweep,))]))
                 yours.append((sweep.args, run.groups[0][0].value if run.groups else None))
                 expected.append((sweep.args, sweep.expected))
-            return _side_by_side(module[result.name], yours, expected)
+            has_value = result.status is Status.WRONG
+            return _side_by_side(module[result.name], yours if has_value else None, expected)
     except CourseError as error:
         return Picture(problem=str(error))
 
 
 def _side_by_side(
-    draw: Callable[..., None], yours: list[Any], expected: list[Any]
+    draw: Callable[..., None], yours: list[Any] | None, expected: list[Any]
 ) -> Picture | None:
     from matplotlib import style
 
@@ -74,15 +75,20 @@ def _side_by_side(
         right = _panel(draw, expected)
         if not (right.has_data() or right.texts):
             return None
+        # Drawing a million wrong values would take minutes and explain nothing.
+        if yours is None or _size(yours) > 10 * _size(expected) + 20_000:
+            return Picture(expected=_png(right))
         try:
-            # Drawing a million wrong values would take minutes and explain nothing.
-            if len(plain.dumps(yours[::2])) > 10 * len(plain.dumps(expected[::2])) + 10_000:
-                raise ValueError("too large to draw")
             wrong = _panel(draw, yours)
-            _share_limits(wrong, right)
+            if not right.images:
+                _share_limits(wrong, right)
             return Picture(_png(wrong), _png(right))
         except Exception:  # a wrong answer can be anything at all
             return Picture(expected=_png(_panel(draw, expected)))
+
+
+def _size(args: list[Any]) -> int:
+    return len(plain.dumps(args))
 
 
 def _panel(draw: Callable[..., None], args: list[Any]) -> "Axes":
