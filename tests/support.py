@@ -7,7 +7,11 @@ import sys
 from pathlib import Path
 from textwrap import dedent
 
+import pytest
+
+from fitlings.errors import FitlingsError
 from fitlings.judge.grading import grade_exercise, open_session
+from fitlings.runner.confinement import require_confinement
 from fitlings.runner.submission import Submission, python_file
 
 ROOT = Path(__file__).parents[1]
@@ -43,6 +47,13 @@ def fitlings(*args, **options):
 
 def pytest_grader(*args, **options):
     return run(sys.executable, "-m", "pytest", "grader/", *args, **options)
+
+
+def skip_unless_confinable():
+    try:
+        require_confinement()
+    except FitlingsError as error:
+        pytest.skip(str(error).splitlines()[0], allow_module_level=True)
 
 
 def write_files(folder, files):

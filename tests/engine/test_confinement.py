@@ -10,19 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from fitlings.errors import FitlingsError
 from fitlings.judge.grading import open_session
-from fitlings.runner.confinement import (
-    confined_launcher,
-    require_confinement,
-    unprivileged_launcher,
-)
-from support import grade_code, submission
+from fitlings.runner.confinement import confined_launcher, unprivileged_launcher
+from support import grade_code, skip_unless_confinable, submission
 
-try:
-    require_confinement()
-except FitlingsError as error:
-    pytestmark = pytest.mark.skip(reason=str(error))
+skip_unless_confinable()
 
 ALLOWED = ("numpy", "matplotlib")
 IMPORTS = "import ctypes, fcntl, os, resource, socket, subprocess, sys, threading, time"

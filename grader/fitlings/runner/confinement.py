@@ -32,7 +32,7 @@ def require_confinement() -> None:
     if cause := _lacks_landlock() or _lacks_seccomp():
         raise FitlingsError(
             f"Students' code cannot be confined here: {cause}.\n"
-            "Grade on Linux 5.13 or later: directly, in a container (Docker 23 or later), or on "
+            "Grade on Linux 5.13 or later: directly, in a container on such a kernel, or on "
             "Windows under WSL 2. To let their code run with all your own rights instead, "
             "pass --unconfined."
         )
