@@ -24,10 +24,9 @@ runpy.run_module("pytest", run_name="__main__")
 
 
 @pytest.fixture(scope="module")
-def handout(pristine_course_folder, tmp_path_factory):
-    home = tmp_path_factory.mktemp("files")
-    release(shutil.copytree(pristine_course_folder, home / "course"), "full", "files", home / "out")
-    return home / "out"
+def handout(course, tmp_path_factory):
+    release_files(course, course.assignment(), out := tmp_path_factory.mktemp("files"))
+    return out
 
 
 def publish(root, out, name="full"):
@@ -165,3 +164,24 @@ def test_an_assistants_clone_with_another_secret_is_stopped(toy_folder, tmp_path
     set_secret(toy_folder, bytes(32))
     said = release(toy_folder, "full", "gradescope", tmp_path / "other", expect=2)
     assert "released with another secret" in said and not (tmp_path / "other").exists()
+
+
+def test_what_public_imports_is_required_or_refused(toy_folder, tmp_path):
+    rule = "import math\nimport scipy.stats\nfrom . import other\nfrom ..data import table\n"
+    write_files(toy_folder, {"solutions/public/rules/fit.py": rule})
+    publish(toy_folder, tmp_path / "out")
+    required = (tmp_path / "out/requirements.txt").read_text().splitlines()
+    assert "scipy" in required and "math" not in required
+    for line in ("import fitkernels", "from ..._shared import draws", "from ... import one"):
+        write_files(toy_folder, {"solutions/public/rules/fit.py": line})
+        with pytest.raises(FitlingsError, match=r"fit\.py:1: students do not get"):
+            publish(toy_folder, tmp_path / "out")
+
+
+def test_an_edited_file_is_audited_but_a_students_work_is_not(toy_folder, tmp_path):
+    publish(toy_folder, out := tmp_path / "out")
+    write_files(out, {"exercises/one.py": MEAN})
+    assert "not audited" in publish(toy_folder, out).notes[0]
+    write_files(out, {"README.md": MEAN})
+    with pytest.raises(FitlingsError, match=r"README\.md holds the model answer of mean"):
+        publish(toy_folder, out)

@@ -78,7 +78,8 @@ def test_an_existing_course_keeps_its_config_grades_and_other_assignments(publis
         book.add_student("s001")
         book.add_submission("ps1", "s001")
     before = snapshot(site)
-    publish()
+    advice = " ".join(publish().notes)
+    assert "skip_cells_with_tag" in advice and "timeout" not in advice
     publish("full")
     assert {str(p) for p, data in before.items() if snapshot(site)[p] != data} == {"gradebook.db"}
     assert sorted(p.name for p in site.glob("release/full/*.ipynb")) == ["one.ipynb", "two.ipynb"]
@@ -179,7 +180,7 @@ def test_without_nbgrader_the_message_gives_the_install_command(toy_folder):
 
 def test_awkward_notebooks_and_a_fault_of_the_grader(publish, tmp_path):
     site = tmp_path / "new"
-    publish(out=site)
+    assert publish(out=site).notes == []
     work = shutil.copytree(site / "release/hw", site / "submitted/s001/hw")
     endless = (
         "def spread(x):\n    while True:\n        try:\n            pass\n        except: pass"

@@ -64,7 +64,7 @@ def release(
     if delivery.kept:
         print("These were edited since the last release, and stay as they are:")
         print("".join(f"  {out / kept}\n" for kept in delivery.kept), end="")
-    print(_NEXT[route].format(name=name))
+    print(*delivery.notes, _NEXT[route].format(name=name), sep="\n")
     print(
         f"Back up .fitlings/secret.json (fingerprint {fingerprint(course.secret)}): "
         "whoever grades needs it."

@@ -65,7 +65,7 @@ def require_same_secret(
     recorded = {course.root / RELEASED: _released(course.root).get(assignment)}
     if nbgrader_root and assignment in released_assignments(nbgrader_root):
         folder = nbgrader_root / HIDDEN_TESTS / assignment
-        recorded[folder] = RecordedCourse(folder).fingerprint
+        recorded[folder / INDEX] = RecordedCourse(folder).fingerprint
     own = fingerprint(course.secret)
     for place, found in recorded.items():
         if found not in (None, own):

@@ -1,16 +1,14 @@
-"""What a release carries besides its recording: part of the engine, and its requirements."""
+"""What a release carries besides its recording: part of the engine, and files from templates."""
 
 import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from fitlings.course.live import LiveCourse
 from fitlings.files import as_text, read_tree
 
 Files = dict[str, bytes]
@@ -37,16 +35,6 @@ def engine(modules: Iterable[str], recording: Files, replaced: Files | None = No
             files[path] = sources[path]
             wanted += [module.rpartition(".")[0], *_imports(sources[path])]
     return dict(sorted(files.items()))
-
-
-def requirements(course: LiveCourse) -> str:
-    """The engine's own libraries, and those that the course lets students use."""
-    lines = [line for line in metadata.requires("fitlings") or () if "extra ==" not in line]
-    listed = {re.split(r"[^\w.-]", line)[0].lower() for line in lines}
-    if others := set(course.allowed_imports) - listed - {"fitlings", "fitkernels"}:
-        projects = metadata.packages_distributions()
-        lines += sorted({name for top in others for name in projects.get(top, [top])} - listed)
-    return "".join(f"{line}\n" for line in lines)
 
 
 def below(folder: str, files: Mapping[str, bytes]) -> Files:

@@ -28,6 +28,7 @@ class Delivery:
         self._changes: Files = {}
         self.kept: list[str] = []
         """The edited files that stay as they are."""
+        self.notes: list[str] = []
 
     @property
     def is_first(self) -> bool:

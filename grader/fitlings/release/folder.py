@@ -12,9 +12,10 @@ from fitlings.course.workspace import GRADER_ENTRY, stub_files
 from fitlings.errors import FitlingsError
 from fitlings.files import as_bytes
 from fitlings.release.audit import Auditor
-from fitlings.release.bundle import Files, below, engine, engine_sources, render, requirements
+from fitlings.release.bundle import Files, below, engine, engine_sources, render
 from fitlings.release.delivery import Delivery
 from fitlings.release.handout import in_points, lesson, relink, terms, worth
+from fitlings.release.requirements import requirements
 
 _TEMPLATE = re.compile(r"fitlings/(reports|study)/templates/")
 _FOR_INSTRUCTORS = re.compile(r"fitlings/cli/(?!_|study\b)\w+\.py")
@@ -29,10 +30,17 @@ def release_files(course: LiveCourse, assignment: Assignment, out: Path) -> Deli
         )
     delivery = Delivery(out, "grader/receipt.json", assignment.name)
     files = _student_folder(course, assignment)
-    Auditor(course, assignment.exercises).require_clean(files)
-    delivery.add(files, is_work=lambda name: name.startswith("exercises/"))
+    standing = delivery.add(files, is_work=_is_work)
+    edited = {name: standing[name] for name in delivery.kept if not _is_work(name)}
+    Auditor(course, assignment.exercises).require_clean(files | edited)
+    if any(map(_is_work, delivery.kept)):
+        delivery.notes.append("Work in exercises/ is not audited. Hand out a fresh folder.")
     delivery.commit()
     return delivery
+
+
+def _is_work(name: str) -> bool:
+    return name.startswith("exercises/")
 
 
 def _student_folder(course: LiveCourse, assignment: Assignment) -> Files:

@@ -6,8 +6,9 @@ from fitlings.course.config import Assignment
 from fitlings.course.live import LiveCourse
 from fitlings.course.recorded import record
 from fitlings.release.audit import Auditor
-from fitlings.release.bundle import below, engine, render, requirements, zipped
+from fitlings.release.bundle import below, engine, render, zipped
 from fitlings.release.delivery import Delivery
+from fitlings.release.requirements import requirements
 
 ARCHIVE = "autograder.zip"
 

@@ -12,12 +12,14 @@ from fitlings.release.bundle import Files, below, engine, engine_sources, zipped
 from fitlings.release.delivery import Delivery
 from fitlings.release.nbgrader_site import Site
 from fitlings.release.notebooks import source_notebooks
+from fitlings.release.requirements import public_imports
 
 
 def release_nbgrader(course: LiveCourse, assignment: Assignment, out: Path) -> Delivery:
     name, out = assignment.name, out.resolve()
     delivery = Delivery(out, f"{HIDDEN_TESTS}/{name}/receipt.json", name)
     require_same_secret(course, name, out)
+    public_imports(course)  # which refuses any that a student's kernel could not make
     site = Site(out, name)
     generated = {**source_notebooks(course, assignment), **check_files(course, assignment)}
     source = delivery.add(below(site.source, generated))
@@ -42,6 +44,8 @@ def release_nbgrader(course: LiveCourse, assignment: Assignment, out: Path) -> D
     # Only when course.toml changes, so that a deadline moved in the formgrader stays.
     if delivery.is_news("due", str(assignment.due)) and assignment.due:
         site.set_due(assignment.due)
+    if advice := site.missing_settings():
+        delivery.notes += ["Your nbgrader_config.py is unchanged. For safer marks, add:", *advice]
     delivery.commit()
     return delivery
 

@@ -73,6 +73,12 @@ class Site:
                 raise FitlingsError(self._refusal(scratch)) from None
             return self.read(self.release, Path(scratch))
 
+    def missing_settings(self) -> list[str]:
+        """The lines of a new course's config that protect marks, if this one sets them nowhere."""
+        lines = render(CONFIG, course_id="", timeout=60)
+        settings = re.finditer(r"^c\.(Execute|OverwriteCells)\.(\w+) = .*", lines, re.MULTILINE)
+        return [f"  {each[0]}" for each in settings if each[2] not in self._config[each[1]]]
+
     def set_due(self, due: datetime) -> None:
         with Gradebook(self._directory.db_url, self._directory.course_id) as gradebook:
             in_utc = due.astimezone(UTC).replace(tzinfo=None)
