@@ -22,7 +22,7 @@ def well_separated(X: Floats, y: Targets) -> bool:
 
 def classes(rng: Rng, n: int) -> Targets:
     y = labels(rng, n, between(rng, 3, 4))
-    return y - y.min() - between(rng, 1, 5)  # some are always negative
+    return y - int(y.min()) - between(rng, 1, 5)  # some are always negative
 
 
 def amounts(rng: Rng, n: int) -> Targets:

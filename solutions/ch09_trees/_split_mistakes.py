@@ -153,7 +153,7 @@ def _add_result_mistakes(exercise: Exercise[..., Split], impurity: Impurity) -> 
     @exercise.mistake("The threshold is a value of the feature, not a position among the rows.")
     def position_for_threshold(X: Floats, y: Targets) -> Split:
         split = search(X, y, cost)
-        return split and (split[0], np.sum(X[:, split[0]] <= split[1]) - 1)
+        return split and (split[0], int(np.sum(X[:, split[0]] <= split[1])) - 1)
 
     @exercise.mistake("Return the threshold of the best split, not its impurity.")
     def impurity_for_threshold(X: Floats, y: Targets) -> Split:

@@ -141,7 +141,8 @@ def _add(
     def wrong(ax: Axes, X: Floats, y: Ints, coef: Floats, intercept: Floats) -> None:
         grid = _centres(X, margin)
         ax.pcolormesh(grid[0, :, 0], grid[:, 0, 1], cells(grid @ coef.T, intercept))
-        ax.scatter(*X.T[columns], c=y if colored else None)
+        across, up = X.T[columns]
+        ax.scatter(across, up, c=y if colored else None)
 
 
 def _top_probability(products: Floats, intercept: Floats) -> Any:

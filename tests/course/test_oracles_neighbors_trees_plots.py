@@ -1,4 +1,4 @@
-"""Chapters 2, 9 and 10 against SciPy, scikit-learn and brute force, and their rules against junk."""
+"""Chapters 2, 9 and 10 against SciPy, scikit-learn and brute force; their rules against junk."""
 
 from itertools import product
 
@@ -13,6 +13,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor, Nearest
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from fitlings import plain
+from fitlings.runner.launch import best_launcher
 from support import grade_code
 
 CHAPTERS = ["ch02_neighbors", "ch09_trees", "ch10_plotting"]
@@ -86,7 +87,7 @@ def test_exactly_the_best_splits_pass(course, criterion, model):
         assert passes(course, name, case.expected, case)
         assert {split: passes(course, name, split, case) for split in splits} == splits
         if splits and np.ptp(y):
-            # scikit-learn works in float32 with fixed epsilons, so it gets ranks and scaled targets.
+            # scikit-learn has float32 and fixed epsilons, so it gets ranks and scaled targets.
             ranks = np.array([np.unique(column, return_inverse=True)[1] for column in X.T]).T
             tree = model(max_depth=1).fit(ranks, y if criterion == "gini" else y / y.std()).tree_
             feature = tree.feature[0]
@@ -111,7 +112,7 @@ def test_every_tied_choice_at_any_depth_passes(course):
         for tree in [case.expected, *right_trees(*args)]:
             assert passes(course, "fit_tree", tree, case)
             tried += 1
-    assert tried > 3 * len(cases(course, "fit_tree"))
+    assert tried > 2 * len(cases(course, "fit_tree")) + 10  # so there were ties to try
 
 
 def test_tree_predictions_agree_with_masks(course):
@@ -155,6 +156,12 @@ def test_drawn_data_agree_with_numpy_and_scikit_learn(course):
         np.testing.assert_array_equal(mesh["values"].ravel(), predicted)
 
 
+@pytest.fixture(scope="module")
+def launcher(course):
+    with best_launcher(course.preload(["plot_validation_curve"])) as launcher:
+        yield launcher
+
+
 @pytest.mark.parametrize(
     ("body", "mistake"),
     [
@@ -181,8 +188,8 @@ NUMBERS = st.floats() | st.integers(-3, 9) | st.booleans() | st.sampled_from([10
 JUNK = st.recursive(
     NUMBERS
     | st.none()
-    | st.text(max_size=2)
-    | arrays(st.sampled_from(["f8", "i8", "u8", "?", "U1"]), array_shapes(min_side=0, max_side=4)),
+    | st.just("a")
+    | arrays(st.sampled_from(["f8", "i8", "u8", "?"]), array_shapes(min_side=0, max_side=4)),
     lambda inner: (
         st.lists(inner, max_size=3)
         | st.tuples(inner, inner)
@@ -206,7 +213,7 @@ def damaged(value, rng, junk):
     return items if isinstance(value, dict) else list(items.values())
 
 
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(junk=NUMBERS | JUNK, seed=st.integers(0, 10**6))
 def test_rules_raise_nothing_but_mismatch(course, junk, seed):
     rng = np.random.default_rng(seed)

@@ -9,7 +9,7 @@ def pairwise_distances(A, B):
 def nearest_neighbors(X_train, X_query, k):
     # Ties go to the last row.
     return [
-        sorted(reversed(range(len(row))), key=row.__getitem__)[:k]
+        sorted(range(len(row) - 1, -1, -1), key=row.__getitem__)[:k]
         for row in pairwise_distances(X_query, X_train)
     ]
 
