@@ -1,6 +1,7 @@
 """The text of an exercise's stub and model answer, cut from its file."""
 
 import ast
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -52,7 +53,7 @@ def read_source(path: Path, name: str) -> Source:
             f"and one line `{END}`, spelled just so. Otherwise the stub would give it away."
         )
     (begin, _), (end, _) = marks
-    head = lines[node.lineno - 1 : begin]
+    head = "\n".join(lines[node.lineno - 1 : begin]).rstrip().split("\n")
     stub = [*head, " " * body[0].col_offset + PLACEHOLDER, ""]
     return Source(
         _imports(tree, node), "\n".join(stub), "\n".join([*head, *lines[begin : end + 1], ""])
@@ -60,7 +61,11 @@ def read_source(path: Path, name: str) -> Source:
 
 
 def import_block(imports: Iterable[str]) -> str:
-    return "\n".join(sorted(set(imports), key=lambda line: (line.startswith("from"), line)))
+    """The lines in the usual order: the standard library's, a blank line, then the others."""
+    lines = sorted(set(imports), key=lambda line: (line.startswith("from"), line))
+    standard = [x for x in lines if x.split()[1].partition(".")[0] in sys.stdlib_module_names]
+    groups = standard, [line for line in lines if line not in standard]
+    return "\n\n".join("\n".join(group) for group in groups if group)
 
 
 def _imports(tree: ast.Module, function: ast.FunctionDef) -> tuple[str, ...]:
