@@ -25,7 +25,7 @@ ENVIRONMENT = {
     "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]]),
 }
 NO_PLUGINS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
-SIGMOID = "import numpy as np\n\n\ndef sigmoid(z):\n    return {} / (1 + np.exp(-z))\n"
+SIGMOID = "import numpy as np\n\n\ndef sigmoid(z):\n    print('try {}')\n    return np.exp(z)\n"
 _numbers = count(2)
 
 
@@ -73,8 +73,8 @@ def save_to_verdict(folder: Path, repeat: int) -> float:
         for _ in range(repeat + 1):
             time.sleep(0.3)
             start = time.perf_counter()
-            path.write_bytes(original + SIGMOID.format(next(_numbers)).encode())
-            wait_for(b"FAIL sigmoid", b"q quit")
+            path.write_bytes(original + SIGMOID.format(number := next(_numbers)).encode())
+            wait_for(f"try {number}".encode(), b"q quit")
             times.append(time.perf_counter() - start)
         watch.communicate(b"q")
     path.write_bytes(original)

@@ -8,7 +8,6 @@ from fitlings.course.live import LiveCourse
 from fitlings.errors import FitlingsError
 from fitlings.judge.result import Status
 from fitlings.runner.submission import Submission, notebook_cells
-from fitlings.study import progress as progress_module
 from fitlings.study.chapters import find_chapter
 from fitlings.study.progress import Progress
 from fitlings.study.work import survey
@@ -19,14 +18,12 @@ WRONG_PEAK = "def peak(x):\n    return 0\n"
 
 
 @pytest.fixture
-def look(toy_folder, launcher, monkeypatch):
+def look(toy_folder, launcher):
     """Save some files and look at them as a new command would, but with the shared launcher."""
-    monkeypatch.setattr(progress_module, "best_launcher", lambda _: launcher)
-    monkeypatch.setattr(launcher, "close", lambda: None)
 
     def look(**files):
         write_files(toy_folder / "exercises", {f"{name}.py": text for name, text in files.items()})
-        with Progress(LiveCourse(toy_folder), toy_folder) as progress:
+        with Progress(LiveCourse(toy_folder), toy_folder, launcher) as progress:
             progress.refresh()
         return progress
 

@@ -46,7 +46,12 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="fitlings")
+        match sys.argv[1:]:
+            # Typer loads pydantic to parse any argument, which takes a third of a hint's time.
+            case ["hint", *name] if len(name) < 2 and not "".join(name).startswith("-"):
+                study.hint(*name)
+            case _:
+                app(prog_name="fitlings")
     except (FitlingsError, OSError) as error:
         print(f"fitlings: {error}", file=sys.stderr)
         sys.exit(2)

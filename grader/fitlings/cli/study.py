@@ -1,5 +1,7 @@
 """The student's commands. They work in a course folder and in a student's release of one."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +11,7 @@ from fitlings.errors import FitlingsError
 
 if TYPE_CHECKING:
     from fitlings.course.suite import Course
+    from fitlings.study.progress import Progress
 
 app = typer.Typer()
 
@@ -19,21 +22,19 @@ Open = Annotated[bool, typer.Option("--open/--no-open", help="Show the page in a
 @app.command()
 def watch(name: Name = None) -> None:
     """Regrade on every save, and move on when an exercise passes."""
-    from fitlings.study.progress import Progress
-    from fitlings.study.watch import Watch
+    with _progress() as progress:
+        from fitlings.study.watch import Watch
 
-    course, root = _here()
-    with Progress(course, root) as progress:
-        Watch(progress, name and course.select([name])[0]).run()
+        Watch(progress, name and progress.course.select([name])[0]).run()
 
 
 @app.command()
 def hint(name: Name = None) -> None:
     """Give the next hint."""
+    course, root, name = _here_and_now(name)
     from fitlings.study.hints import next_hint
 
-    course, root = _here()
-    if not (name := name or _current(course, root)):
+    if not name:
         print("Every exercise passes. To read the hints of one, run: fitlings hint NAME")
         return
     for line in next_hint(course, root, name):
@@ -51,12 +52,12 @@ def lesson(
     show: Open = True,
 ) -> None:
     """Open a chapter's lesson in the browser."""
+    course, root, chapter = _here_and_now(chapter)
     from fitlings.course.secret import state_folder
     from fitlings.reports.lesson import lesson_html
     from fitlings.study.chapters import find_chapter
 
-    course, root = _here()
-    name = find_chapter(course, chapter or _current(course, root) or course.names[0])
+    name = find_chapter(course, chapter or course.names[0])
     _publish(lesson_html(course, name), state_folder(root) / "lessons" / f"{name}.html", show)
 
 
@@ -68,15 +69,13 @@ def report(
     show: Open = True,
 ) -> None:
     """Write one page: your progress, each failure drawn, and your code at work."""
-    from fitlings.study.progress import Progress
-    from fitlings.study.report import report_html
-
     if out and out.suffix.lower() not in (".html", ".htm"):
         raise FitlingsError(f"The report is a web page, so end {out} in .html.")
-    course, root = _here()
-    with Progress(course, root) as progress:
+    with _progress() as progress:
+        from fitlings.study.report import report_html
+
         progress.refresh()
-        _publish(report_html(progress), out or root / "fitlings-report.html", show)
+        _publish(report_html(progress), out or progress.root / "fitlings-report.html", show)
 
 
 @app.command()
@@ -97,12 +96,24 @@ def _here() -> tuple["Course", Path]:
     return open_course(root := find_root()), root
 
 
-def _current(course: "Course", root: Path) -> str | None:
-    from fitlings.study.progress import Progress
-
-    with Progress(course, root) as progress:
+def _here_and_now(name: str | None) -> tuple["Course", Path, str | None]:
+    """The course, its folder, and `name` or else the current exercise."""
+    if name:
+        return *_here(), name
+    with _progress(explain=False) as progress:
         progress.refresh()
-        return progress.current
+        return progress.course, progress.root, progress.current
+
+
+@contextmanager
+def _progress(explain: bool = True) -> Iterator["Progress"]:
+    from fitlings.runner.launch import best_launcher
+
+    with best_launcher() as launcher:  # started first, so that it imports NumPy while this does
+        from fitlings.study.progress import Progress
+
+        with Progress(*_here(), launcher, explain) as progress:
+            yield progress
 
 
 def _publish(page: str, path: Path, show: bool) -> None:

@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -30,9 +31,14 @@ def split_lines(text: str) -> list[str]:
 
 def parse(lines: Sequence[str]) -> list[Statement] | Exception:
     """The top-level statements, or why there are none. Nothing is run."""
+    return _parse("".join(lines))
+
+
+@lru_cache(maxsize=16)
+def _parse(text: str) -> list[Statement] | Exception:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return split(Cell("", "".join(lines)), is_notebook=False)
+            return split(Cell("", text), is_notebook=False)
     except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
         return error
 

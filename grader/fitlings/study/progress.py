@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -17,7 +18,10 @@ from fitlings.study.work import Work, digest, survey
 
 
 class Progress:
-    def __init__(self, course: Course, root: Path) -> None:
+    def __init__(
+        self, course: Course, root: Path, launcher: Launcher, explain: bool = True
+    ) -> None:
+        """Without `explain`, results have their status but no known mistake or small example."""
         if not course.names:
             raise FitlingsError("This course has no exercises yet. Start one with `fitlings new`.")
         self.course, self.root = course, root
@@ -28,7 +32,8 @@ class Progress:
         self._edition = _edition(course)
         self._work: dict[str, Work] = {}
         self._results: dict[str, Result] = {}
-        self._launchers: dict[tuple[str, ...], Launcher] = {}
+        self._launchers: dict[tuple[str, ...], Launcher] = {(): launcher}
+        self._explain = explain
         self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
@@ -73,10 +78,11 @@ class Progress:
         from fitlings.judge.grading import grade_exercise  # which a hint seldom needs
 
         if name not in self._results:
+            suite, explorer = self.course.suite(name), self.course.explorer(name)
+            if not self._explain:
+                suite, explorer = replace(suite, known_mistakes=list), None
             with self.session(self.course.preload([name])) as session:
-                result = grade_exercise(
-                    session, self.course.suite(name), self.course.explorer(name)
-                )
+                result = grade_exercise(session, suite, explorer)
             self._results[name] = result
             if not self._work[name].status:  # a passing slip must not wipe out the last verdict
                 self._memory.verdicts[name] = [self._stamp(name), result.status.value]
