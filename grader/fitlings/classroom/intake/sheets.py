@@ -53,14 +53,14 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet | No
         raise FitlingsError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8".')
     starts = []
     for separator in ",;\t|":
-        top = _rows(path, text, separator, _MAX_TITLE_ROWS)
+        top = _rows(path, text, separator, _MAX_TITLE_ROWS, strict=False)
         found = [(at, row) for at, row in enumerate(top) if is_header(row.cells)]
         starts += [(-sum(map(bool, row.cells)), at, separator) for at, row in found]
     if not starts:
         return None
     # A title above the header may hold one of its words, but is seldom as wide.
     _, at, separator = min(starts, key=lambda start: (max(start[0], -2), start[1], start[0]))
-    header, *rows = _rows(path, text, separator, MAX_ROWS + 1)[at:]
+    header, *rows = _rows(path, text, separator, MAX_ROWS + 1, strict=True)[at:]
     if at + len(rows) >= MAX_ROWS:
         raise FitlingsError(f"{path} has more than {MAX_ROWS:,} rows.")
     return Sheet(path, header.cells, [row for row in rows if row.cells != header.cells])
@@ -134,13 +134,15 @@ def _spelled_out(text: str, zone: tzinfo | None) -> datetime:
     raise FitlingsError(f"{text[:100]!r} is not a clear time; write it as 2027-03-01 23:59")
 
 
-def _rows(path: Path, text: str, separator: str, most: int) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows: list[Row] = []
+def _rows(path: Path, text: str, separator: str, most: int, strict: bool) -> list[Row]:
+    lines = io.StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    rows, line = list[Row](), 1
     try:
         while len(rows) < most and (cells := next(reader, None)) is not None:
             if "".join(cells).strip():
-                rows.append(Row(reader.line_num, cells))
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
     except csv.Error as error:
-        raise FitlingsError(f"{path}, line {reader.line_num}: {error}.") from None
+        raise FitlingsError(f"{path}, line {line}: {error}. Check its quotes.") from None
     return rows

@@ -1,0 +1,138 @@
+"""Times `fitlings grade` against `nbgrader autograde`: python benchmarks/classroom"""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from argparse import ArgumentParser
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+from made_up import answers_to, fresh_copy, hand_in
+
+from fitlings.classroom.jobs.pool import usable_cores
+from fitlings.course.live import LiveCourse
+from fitlings.course.workspace import init_course
+
+CLASS = 200
+FITLINGS = [sys.executable, "-m", "fitlings"]
+ENVIRONMENT = {k: v for k, v in os.environ.items() if not k.startswith("OPENBLAS_")}
+ENVIRONMENT["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+TOTALS = """
+    SELECT student_id, SUM(auto_score) FROM grade
+    JOIN submitted_notebook n ON n.id = grade.notebook_id
+    JOIN submitted_assignment a ON a.id = n.assignment_id GROUP BY student_id
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    peak_mib: float
+
+
+def main() -> int:
+    parser = ArgumentParser(prog="python benchmarks/classroom", description=__doc__)
+    parser.add_argument("--sizes", type=int, nargs="*", default=[2000, 10_000], metavar="N")
+    parser.add_argument("--full", type=int, default=CLASS, metavar="N", help="students; 0 skips it")
+    parser.add_argument(
+        "--nbgrader", type=int, default=20, metavar="N", help=f"how many of the {CLASS} it grades"
+    )
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        print(f"{usable_cores()} cores\n")
+        print("| assignment | students | seconds | ms each | peak MiB | rerun, seconds |")
+        print("|---|---|---|---|---|---|")
+        ours, marks = bench.fitlings("starter", CLASS, repeats=3)
+        for size in options.sizes:
+            bench.fitlings("starter", size)
+        if options.full:
+            bench.fitlings("full", options.full)
+        if not options.nbgrader:
+            return 0
+        theirs, their_marks = bench.nbgrader(options.nbgrader)
+    print(f"\nnbgrader, for {CLASS} students: {theirs:.0f} s, or {theirs / ours:.0f}× as long")
+    differing = [id for id, mark in their_marks.items() if abs(mark - marks[id]) > 1e-3]
+    print(f"Marks differ for {len(differing)} of {len(their_marks)} students", *differing)
+    return bool(differing)
+
+
+class Bench:
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._root = folder, folder / "course"
+        init_course(self._root)
+        self._course = LiveCourse(self._root)
+
+    def fitlings(self, name: str, size: int, repeats: int = 1) -> tuple[float, dict[str, float]]:
+        """The median of cold runs: a new process, a new gradebook and an empty output folder."""
+        out, costs = self._folder / "out", []
+        for _ in range(repeats):
+            site = self._site(name, size)
+            shutil.rmtree(out, ignore_errors=True)
+            command = [*FITLINGS, "grade", str(site / "submitted"), "--out", str(out)]
+            costs.append(measure(command, self._root))
+        (seconds, peak), rerun = sorted(costs)[repeats // 2], measure(command, self._root)
+        each, most = 1000 * seconds / size, max(peak, rerun.peak_mib)
+        figures = f"{seconds:.1f} | {each:.0f} | {most:.0f} | {rerun.seconds:.1f}"
+        print(f"| `{name}` | {size:,} | {figures} |", flush=True)
+        students = json.loads((out / "results.json").read_bytes())["students"]
+        return seconds, {id: student["score"] for id, student in students.items()}
+
+    def nbgrader(self, size: int) -> tuple[float, dict[str, float]]:
+        """For a sample, its start-up is counted once and the rest is scaled to the class."""
+        site = self._site("starter", size)
+        start_up = measure([sys.executable, "-m", "nbgrader", "--version"], site).seconds
+        seconds, peak = measure([sys.executable, "-m", "nbgrader", "autograde", "starter"], site)
+        print(f"| `starter`, by nbgrader | {size} | {seconds:.1f} | ", end="")
+        print(f"{1000 * (seconds - start_up) / size:.0f} | {peak:.0f} | |")
+        with closing(sqlite3.connect(site / "gradebook.db")) as gradebook:
+            marks = dict(gradebook.execute(TOTALS).fetchall())
+        return start_up + (seconds - start_up) * CLASS / size, marks
+
+    def _site(self, name: str, size: int) -> Path:
+        released, answers = self._folder / name, self._folder / f"{name}.json"
+        if not released.exists():
+            release = ["release", name, "--format", "nbgrader", "--out", str(released)]
+            measure([*FITLINGS, *release], self._root)
+            answers.write_text(json.dumps(answers_to(self._course, name)))
+        site = fresh_copy(released, self._folder / "site")
+        hand_in(site, name, json.loads(answers.read_text()), size)
+        os.sync()  # or writing the class to disk would be charged to whoever grades it
+        return site
+
+
+def measure(command: list[str], folder: Path) -> Cost:
+    """Memory is that of all its processes together, with shared pages counted once."""
+    with tempfile.TemporaryFile() as log:
+        start, peak = time.perf_counter(), 0
+        process = psutil.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log)
+        watched = start
+        while process.poll() is None:
+            with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
+                process.wait(0.02)
+            if time.perf_counter() - watched > 0.25:
+                watched, peak = time.perf_counter(), max(peak, _memory(process))
+        seconds = time.perf_counter() - start
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{' '.join(command)} failed:\n{log.read().decode()[-3000:]}")
+    return Cost(seconds, peak / 2**20)
+
+
+def _memory(process: psutil.Process) -> int:
+    total = 0
+    with suppress(psutil.Error):
+        for each in [process, *process.children(recursive=True)]:
+            with suppress(psutil.Error):
+                total += each.memory_full_info().pss
+    return total
+
+
+if __name__ == "__main__":
+    sys.exit(main())

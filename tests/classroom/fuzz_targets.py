@@ -1,0 +1,150 @@
+"""Each reader of untrusted bytes, with seeds. A reader may refuse; it may never fail otherwise.
+
+`python tests/classroom/fuzz_targets.py NAME [libFuzzer options]` fuzzes one under Atheris.
+"""
+
+import io
+import json
+import sys
+import tempfile
+import zipfile
+from contextlib import suppress
+from datetime import UTC
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from class_kit import RIGHT, STUBS, cell, notebook, zipped
+
+from fitlings import plain
+from fitlings.classroom.intake.bundle import gather
+from fitlings.classroom.intake.download import Listing, Platform
+from fitlings.classroom.intake.overrides import read_overrides
+from fitlings.classroom.intake.roster import read_roster
+from fitlings.classroom.intake.tree import zip_nodes
+from fitlings.classroom.jobs.graded import Graded, Store
+from fitlings.classroom.outputs.folder import page_names, read_earlier
+from fitlings.course.live import LiveCourse
+from fitlings.course.recorded import RecordedCourse, record
+from fitlings.course.selection import select
+from fitlings.errors import FitlingsError
+from fitlings.runner.protocol import Task
+from fitlings.runner.replies import Transcript
+from support import SECRET, write_files
+from toy import FILES
+
+
+@cache
+def scratch():
+    return tempfile.TemporaryDirectory()
+
+
+def saved(name, data):
+    return write_files(Path(scratch().name), {name: data}) / name
+
+
+@cache
+def course():
+    live = LiveCourse(write_files(Path(scratch().name), FILES)).with_secret(SECRET)
+    return RecordedCourse(
+        write_files(live.root / "r", record(live, live.assignment(), hidden=True))
+    )
+
+
+def read_notebook(data):
+    notes = select({"one.py": STUBS.encode(), "a.ipynb": data}, course()).notes
+    assert sorted(note.path for note in notes) == ["a.ipynb", "one.py"]
+    json.dumps(notes, ensure_ascii=False).encode()
+
+
+def read_archive(data):
+    with suppress(FitlingsError):
+        listing = Listing(zip_nodes(io.BytesIO(data)), ["pair"], ["one"], "in")
+        listing.assignments()
+        handins = listing.download("pair").handins
+        assert not any("/" in name for name in page_names(handins).values())
+        for handin in handins.values():
+            bundle = gather(handin.nodes)
+            assert not any(".." in path.split("/") for path in bundle.files)
+            bundle.digest()
+
+
+def read_reply(data):
+    transcript = Transcript(Task("one", "mean", b"", (1, 1), 1))
+    with suppress(ValueError):
+        for frame in data.split(b"\n"):
+            if not transcript.is_complete:
+                transcript.add(frame)
+
+
+def read_results(data):
+    with suppress(FitlingsError):
+        read_earlier(saved("results.json", data).parent)
+    store = Store(Path(scratch().name))
+    store.put("a", "key", Graded.failed("fault"))
+    next(store.folder.iterdir()).write_bytes(data)
+    with suppress(FitlingsError):
+        store.holds("a", "key")
+        store.get("a")
+
+
+def read_sheets(data):
+    path = saved("sheet.csv", data)
+    for platform in (Platform.FOLDERS, Platform.MOODLE):
+        with suppress(FitlingsError):
+            read_roster(path, ["007"], platform, UTC)
+    with suppress(FitlingsError):
+        read_overrides(path, ["007"], {"mean": 10}, bool)
+
+
+VALUES = [np.eye(2), {"a": (1, {2})}, np.array(["x"]), np.exp]
+FAULT = ("exception", "no", "ValueError", (("one.py", 1, "f", "x"),), "")
+REPLIES = [["found", "a"], ["group", [[VALUES, None, -1, ""]]], ["group", [[None, FAULT, 0, "x"]]]]
+STUDENT = {"state": "graded", "feedback": "feedback/a.html", "files": [{"outcome": "graded"}]}
+RESULTS = {"version": 1, "assignment": "a", "fingerprint": "f", "checksums": {"grades.csv": "0"}}
+TARGETS = {
+    "notebook": (read_notebook, [notebook("%time f()", cell([RIGHT], "raw", "mean")).encode()]),
+    "archive": (
+        read_archive,
+        [
+            zipped(
+                {"a/w.zip": zipped({"one.py": RIGHT, "../é": ""}), "b/": ""}, zipfile.ZIP_STORED
+            ),
+            zipped({"x_LATE_1_2_one.py": RIGHT}),
+            zipped({"d/A_1_assignsubmission_file/one.py": "x"}, zipfile.ZIP_STORED),
+        ],
+    ),
+    "reply": (read_reply, [b"\n".join(map(plain.dumps, REPLIES))]),
+    "results": (
+        read_results,
+        [json.dumps({**RESULTS, "students": {"a": STUDENT}}).encode(), b"1 key\nx\x01"],
+    ),
+    "sheets": (
+        read_sheets,
+        [
+            b'id,name,submitted\n7,"A, B","Mon, 1 March 2027, 1:00 PM EST"\n',
+            b"student;exercise;score;comment\n007;mean;1,5;x\n",
+            b"a,b,c,d,e\nP 7,x,,100.00,-\n",
+        ],
+    ),
+}
+
+
+def main():
+    import atheris
+
+    read, seeds = TARGETS[sys.argv[1]]
+    for name, module in list(sys.modules.items()):
+        if name.startswith("fitlings.") or name == "zipfile":
+            own = [v for v in vars(module).values() if getattr(v, "__module__", "") == name]
+            methods = [m for each in own if isinstance(each, type) for m in vars(each).values()]
+            for function in own + methods:
+                if type(function) is type(main):
+                    atheris.instrument_func(function)
+    corpus = write_files(Path(scratch().name, "corpus"), {str(n): s for n, s in enumerate(seeds)})
+    atheris.Setup([sys.argv[0], str(corpus), *sys.argv[2:]], read)
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

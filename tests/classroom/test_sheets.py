@@ -1,0 +1,160 @@
+"""Rosters, overrides, times and late rules, as people really write them."""
+
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from class_kit import make_course
+
+from fitlings.classroom.intake.download import Platform
+from fitlings.classroom.intake.overrides import Override, read_overrides
+from fitlings.classroom.intake.roster import read_roster
+from fitlings.classroom.intake.sheets import read_time
+from fitlings.classroom.marks import Student
+from fitlings.classroom.outputs.folder import page_names
+from fitlings.course.config import LateRule, read_config
+from fitlings.errors import FitlingsError
+from support import write_files
+
+NEW_YORK = ZoneInfo("America/New_York")
+
+
+def roster(tmp_path, content, handed_in=("007", "김2")):
+    path = write_files(tmp_path, {"r.csv": content}) / "r.csv"
+    found = read_roster(path, handed_in, Platform.FOLDERS, NEW_YORK)
+    return {id: entry.name for id, entry in found.students.items()}
+
+
+def overrides(tmp_path, text):
+    path = write_files(tmp_path, {"o.csv": text}) / "o.csv"
+    return read_overrides(path, ["007", "ab"], {"mean": 10, "spread": 5}, lambda id: id == "gone")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,name\n007,A Z\n김2,B Z\n009,C Z\n",
+        "\ufeffID;Name\r\n007;A Z\r\n김2;B Z\r\n009;C Z\r\n;\r\n",
+        "Class list, spring\n\nStudent ID\tFull Name\n7\tA Z\n\n김2\tB Z\n009\tC Z",
+        'sep=,\nNo.,Surname,First name,Username\n7,Z,A,="007"\n2,Z,B, 김2 \n3,Z,C,009\n',
+        "Student\nid|name\n007|A Z\n007|A Z\nid|name\n김2|B Z\n009|C Z\n",
+        "name,학번\rA Z,007\rB Z,김2\rC Z,009\r",
+    ],
+)
+def test_a_roster_however_it_was_saved(tmp_path, content):
+    assert roster(tmp_path, content.encode()) == {"007": "A Z", "김2": "B Z", "009": "C Z"}
+
+
+def test_a_bare_list_of_ids_and_ids_that_differ_by_zeros(tmp_path):
+    assert list(roster(tmp_path, "007\n7\nx\n")) == ["007", "7", "x"]
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        ("id,name\n007,Á\n".encode("cp1252"), "CSV UTF-8"),
+        ("id\n007\n".encode("utf-16"), "CSV UTF-8"),
+        ("", "no column of ids"),
+        ("학번,이름\n007,A\n", "no column of ids"),
+        ("id\n1\n2\n", "nobody who handed in"),
+        ("id,name\n007,A\n007,B\n", "line 3: 007 is on line 2 too"),
+        ("id,submitted\n007,01/02/2027 10:00\n", "line 2: '01/02/2027 10:00' is not a clear time"),
+        ('id,name\n007,"A\n009,B\n', "line 2"),
+        pytest.param("id\n007\n" + "1\n" * 100_000, "more than 100,000 rows", id="long"),
+    ],
+)
+def test_a_roster_that_could_be_misread_is_refused(tmp_path, content, words):
+    with pytest.raises(FitlingsError, match=words):
+        roster(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-03-02 04:30:00.000000 UTC",
+        "2027-03-02T04:30Z",
+        "2027-03-01 23:30",
+        "2027/03/01 23:30",
+        "2027-03-01 23:30:00.000000 EST",
+        "2027-03-02 05:30:00.000000 CET",
+        "2027-03-02 07:30 GMT+3",
+        "2027-03-02 10:00:00.000000 +0530",
+        "Monday, 1 March 2027, 11:30 PM",
+        "Mar 1, 2027 11:30pm\n",
+    ],
+)
+def test_times(text):
+    assert read_time(text, NEW_YORK) == datetime(2027, 3, 2, 4, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    "text", ["", "23:30", "1 March", "3.1.2027", "2027-03-01 1:00 XYZT", "9999"]
+)
+def test_an_unclear_time_is_never_guessed(text):
+    with pytest.raises(FitlingsError):
+        read_time(text, NEW_YORK)
+
+
+@pytest.mark.parametrize(
+    ("minutes", "lost"), [(0, 0), (15, 0), (16, 0.3), (1455, 0.3), (1456, 0.6), (2896, 1)]
+)
+def test_the_late_rule(minutes, lost):
+    rule = LateRule(percent_per_day=30, grace_minutes=15, zero_after_days=2)
+    assert rule.share_lost(timedelta(minutes=minutes)) == lost
+
+
+def test_lateness_across_a_change_of_the_clocks():
+    due, submitted = (datetime(2027, 3, day, 12, tzinfo=NEW_YORK) for day in (13, 14))
+    assert Student("a", submitted=submitted, due=due).lateness == timedelta(hours=23)
+
+
+def test_an_assignment_inherits_the_courses_late_rule(tmp_path):
+    more = "due = 2027-03-01\nlate.grace_minutes = 5\n[late]\npercent_per_day = 20"
+    assignments = read_config(make_course(tmp_path, more) / "solutions").assignments
+    assert (assignments["pair"].late, assignments["full"].late) == (LateRule(20, 5), LateRule(20))
+
+
+@pytest.mark.parametrize(
+    ("more", "words"),
+    [
+        ("late.percent_per_day = 5", "needs a deadline"),
+        ("due = 2027-03-01\nlate.percent_per_day = 101", "from 0 to 100"),
+        ("due = 2027-03-01\nlate.percent = 1", "Did you mean percent_per_day"),
+        ("due = 2027-03-01\nextensions.a.b = 2027-03-02", "needs quotes"),
+        ("due = 2027-03-01\nextensions.a = 2", "should be a date"),
+    ],
+)
+def test_a_slip_in_the_late_rules(tmp_path, more, words):
+    with pytest.raises(FitlingsError, match=words):
+        read_config(make_course(tmp_path, more) / "solutions")
+
+
+def test_overrides_from_a_spreadsheet(tmp_path):
+    text = "Student;Exercise;Score;Comment\n7;Mean;7,5;Yes, but\nAB;;12;\ngone;mean;1;\n;;;\n"
+    expected = {"007": {"mean": Override(7.5, "Yes, but")}, "ab": {"": Override(12)}}
+    assert overrides(tmp_path, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("abb,mean,1,", "line 2: there is no student 'abb'. Did you mean ab"),
+        ("ab,maen,1,", "Did you mean mean"),
+        ("ab,spread,6,", "from 0 to 5"),
+        ("ab,,16,", "from 0 to 15"),
+        ("ab,mean,nan,", "from 0 to 10"),
+        ("ab,mean,-1,", "from 0 to 10"),
+        ("ab,mean,7,5,good", "too many cells"),
+        ("ab,mean,1,\nab,mean,2,", "line 3: an earlier row"),
+    ],
+)
+def test_an_override_is_never_dropped_in_silence(tmp_path, row, words):
+    with pytest.raises(FitlingsError, match=words):
+        overrides(tmp_path, f"student,exercise,score,comment\n{row}\n")
+
+
+def test_no_id_shares_a_page_or_leaves_the_folder():
+    names = page_names(["007", "AB", "ab", "../x", ".._x", "a" * 300, "é", "e\u0301"])
+    assert (names["007"], names["AB"]) == ("007.html", "AB.html")
+    assert len({name.lower() for name in names.values()}) == 8
+    assert all("/" not in name and name[0] != "." and len(name) < 100 for name in names.values())
