@@ -40,7 +40,9 @@ def scratch():
 
 
 def saved(name, data):
-    return write_files(Path(scratch().name), {name: data}) / name
+    (path := Path(scratch().name, name)).unlink(missing_ok=True)  # overwriting waits for the disk
+    path.write_bytes(data)
+    return path
 
 
 @cache
@@ -49,6 +51,13 @@ def course():
     return RecordedCourse(
         write_files(live.root / "r", record(live, live.assignment(), hidden=True))
     )
+
+
+@cache
+def store():
+    kept = Store(Path(scratch().name))
+    kept.put("a", "key", Graded.failed("fault"))
+    return kept
 
 
 def read_notebook(data):
@@ -80,12 +89,10 @@ def read_reply(data):
 def read_results(data):
     with suppress(FitlingsError):
         read_earlier(saved("results.json", data).parent)
-    store = Store(Path(scratch().name))
-    store.put("a", "key", Graded.failed("fault"))
-    next(store.folder.iterdir()).write_bytes(data)
+    saved(next(store().folder.iterdir()), data)
     with suppress(FitlingsError):
-        store.holds("a", "key")
-        store.get("a")
+        store().holds("a", "key")
+        store().get("a")
 
 
 def read_sheets(data):

@@ -53,7 +53,7 @@ def in_notebook(*cells):
 
 # Each student's work, the statuses of mean and spread, and words that the feedback must have.
 CLASS = {
-    "007": (RIGHT, FULL, "20 of 20"),
+    "007": (RIGHT, FULL, ">20</strong>of 20"),
     "김-02": (MEDIAN, WRONG, "The middle value is not the mean"),
     "half": (HALF, WRONG, "long inputs"),
     "untouched": (STUBS, ("todo", "todo"), "not started"),
@@ -281,7 +281,7 @@ def test_the_pages_in_a_browser(graded, browser, width):
     assert commonest.locator("summary").inner_text() == "3 median in mean"
     commonest.locator("summary").click()
     commonest.get_by_text("김-02").click()
-    assert page.locator("#score").inner_text() == "10 of 20"
+    assert page.locator("#score").inner_text() == "10"
     for id in ("김-02", "printer", MARKUP_ID, "script"):
         page.goto(page_of(graded, id).as_uri())
         assert is_sound()

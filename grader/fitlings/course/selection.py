@@ -90,6 +90,7 @@ def _read(
                 raise FitlingsError(f"the code comes to over {MAX_CODE_TOGETHER >> 20} MiB")
         except FitlingsError as error:
             reason = str(error).replace(f"{path} ", "it ", 1).removesuffix(".")
+            reason = reason.removeprefix("it is not a notebook: ")
             refused.append(FileNote(path, "refused", reason))
         else:
             files.append(file)
