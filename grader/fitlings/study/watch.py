@@ -1,5 +1,6 @@
 """Regrading on every save."""
 
+import sys
 from contextlib import suppress
 from queue import Empty, Queue
 from threading import Timer
@@ -22,7 +23,7 @@ _STYLES = {"": "", "bold": "bold", "good": "green", "bad": "bold red", "hint": "
 class Watch:
     def __init__(self, progress: Progress, start: str | None = None) -> None:
         self._progress, self._start = progress, start
-        self._console = Console(soft_wrap=True)
+        self._console = Console(soft_wrap=not sys.stdout.isatty())
         self._listing = False
         self._hints: dict[str | None, list[Line]] = {}
         self._on_screen: object = None

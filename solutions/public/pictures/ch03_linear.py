@@ -1,0 +1,29 @@
+"""Fitted lines, and the columns of a polynomial."""
+
+from typing import Any
+
+from matplotlib.axes import Axes
+
+from fitlings import Case
+
+from ._charts import (
+    floats,
+    heat_map,
+    line,
+    linear_model,
+)
+
+normal_equation = gradient_descent = linear_model
+
+
+def fit_line(ax: Axes, answer: Any, case: Case) -> None:
+    slope, intercept = floats(answer)
+    line(ax, case.args["x"], case.args["y"], slope, intercept)
+
+
+def predict_linear(ax: Axes, answer: Any, case: Case) -> None:
+    heat_map(ax, answer, case.expected, "", "sample")
+
+
+def polynomial_features(ax: Axes, answer: Any, case: Case) -> None:
+    heat_map(ax, answer, case.expected, "sample", "monomial")
