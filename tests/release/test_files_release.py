@@ -7,10 +7,13 @@ import sys
 import pytest
 from release_kit import R2_CLIPPED, pytest_marks, release, snapshot
 
+from fitlings.course.config import Assignment
 from fitlings.course.live import LiveCourse
+from fitlings.course.recorded import record
 from fitlings.course.workspace import answer_files
 from fitlings.errors import FitlingsError
 from fitlings.release.folder import release_files
+from fitlings.release.recording import recording
 from support import fitlings, pytest_grader, run, set_secret, write_files
 from toy import MEAN
 
@@ -185,3 +188,9 @@ def test_an_edited_file_is_audited_but_a_students_work_is_not(toy_folder, tmp_pa
     write_files(out, {"README.md": MEAN})
     with pytest.raises(FitlingsError, match=r"README\.md holds the model answer of mean"):
         publish(toy_folder, out)
+
+
+def test_recording_on_every_core_gives_the_same_bytes(course):
+    names = course.select(["ch01_metrics", "ch04_preprocessing"])
+    assignment = Assignment("two-chapters", tuple(names))
+    assert recording(course, assignment, hidden=True) == record(course, assignment, hidden=True)

@@ -1,5 +1,6 @@
 """Commands that hand an assignment out."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -34,6 +35,8 @@ def release(
     ] = Format.FILES,
 ) -> None:
     """Turn an assignment into a student's folder, an nbgrader course or a Gradescope autograder."""
+    # Before NumPy loads: cases are small, and each core gets exercises of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from importlib.util import find_spec
 
     from fitlings.course.locate import open_live_course

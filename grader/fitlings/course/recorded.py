@@ -7,6 +7,7 @@ public/                the course's rules, harnesses and data, verbatim
 
 import gzip
 import json
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import cache
 from importlib import import_module
@@ -27,18 +28,25 @@ from fitlings.runner.replies import read_outcome
 
 VERSION = 1
 INDEX = "course.json"
+Spread = Callable[[Callable[[str], bytes], Sequence[str]], Iterable[bytes]]
+"""Works as `map` does, perhaps on several cores."""
 
 
-def record(course: LiveCourse, assignment: Assignment, *, hidden: bool) -> dict[str, bytes]:
+def record(
+    course: LiveCourse, assignment: Assignment, *, hidden: bool, spread: Spread = map
+) -> dict[str, bytes]:
     """The files of a recording: with the hidden cases, or with practice cases in their place."""
+
+    def suite_file(name: str) -> bytes:
+        suite = course.cases(name).hidden if hidden else course.cases(name).practice
+        return gzip.compress(plain.dumps(_store(suite, course.package)), 1, mtime=0)
+
     files = read_tree(course.folder / "public", "public/")
     briefs = {}
-    for name in assignment.exercises:
-        suite = course.cases(name).hidden if hidden else course.cases(name).practice
-        points = assignment.points.get(name, suite.brief.points)
-        briefs[name] = suite.brief._replace(points=points)._asdict()
-        data = plain.dumps(_store(suite, course.package))
-        files[f"suites/{name}.json.gz"] = gzip.compress(data, 1, mtime=0)
+    for name, data in zip(names := assignment.exercises, spread(suite_file, names), strict=True):
+        brief = course.brief(name)
+        briefs[name] = brief._replace(points=assignment.points.get(name, brief.points))._asdict()
+        files[f"suites/{name}.json.gz"] = data
     chapters = [(c.name, c.title, [n for n in c.exercises if n in briefs]) for c in course.chapters]
     index = {
         "version": VERSION,

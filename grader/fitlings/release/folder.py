@@ -7,7 +7,6 @@ from fitlings import __version__
 from fitlings.course.config import Assignment
 from fitlings.course.live import LiveCourse
 from fitlings.course.locate import RECORDING
-from fitlings.course.recorded import record
 from fitlings.course.workspace import GRADER_ENTRY, stub_files
 from fitlings.errors import FitlingsError
 from fitlings.files import as_bytes
@@ -15,6 +14,7 @@ from fitlings.release.audit import Auditor
 from fitlings.release.bundle import Files, below, engine, engine_sources, render
 from fitlings.release.delivery import Delivery
 from fitlings.release.handout import in_points, lesson, relink, terms, worth
+from fitlings.release.recording import recording
 from fitlings.release.requirements import requirements
 
 _TEMPLATE = re.compile(r"fitlings/(reports|study)/templates/")
@@ -47,7 +47,7 @@ def _student_folder(course: LiveCourse, assignment: Assignment) -> Files:
     names = assignment.exercises
     chapters = [chapter.name for chapter in dict.fromkeys(map(course.chapter_of, names))]
     lessons = {n: data for c in chapters for n, data in _lesson(course, c, assignment).items()}
-    practice = record(course, assignment, hidden=False)
+    practice = recording(course, assignment, hidden=False)
     readme = render(
         "README.md",
         course=course,
@@ -84,11 +84,11 @@ def _lesson(course: LiveCourse, chapter: str, assignment: Assignment) -> Files:
     return below(chapter, {**files, "lesson.md": f"{text}\n".encode()} if text else {})
 
 
-def _students_engine(recording: Files) -> Files:
+def _students_engine(practice: Files) -> Files:
     sources = engine_sources()
     # The command line adds each module's commands by name, so the instructor's become empty ones.
     blanks = {name: _NO_COMMANDS for name in sources if _FOR_INSTRUCTORS.fullmatch(name)}
     # All of study/, since it sends some modules to a child as text, and never imports them.
     study = [name[:-3].replace("/", ".") for name in sources if name.startswith("fitlings/study/")]
-    code = engine(["fitlings.__main__", "fitlings.plugin", *study], recording, replaced=blanks)
+    code = engine(["fitlings.__main__", "fitlings.plugin", *study], practice, replaced=blanks)
     return code | {name: data for name, data in sources.items() if _TEMPLATE.match(name)}

@@ -5,13 +5,13 @@ from pathlib import Path
 from fitlings.course.config import Assignment
 from fitlings.course.live import LiveCourse
 from fitlings.course.nbgrader_layout import CHECK_FILES, HIDDEN_TESTS, require_same_secret
-from fitlings.course.recorded import record
 from fitlings.errors import FitlingsError
 from fitlings.release.audit import Auditor
 from fitlings.release.bundle import Files, below, engine, engine_sources, zipped
 from fitlings.release.delivery import Delivery
 from fitlings.release.nbgrader_site import Site
 from fitlings.release.notebooks import source_notebooks
+from fitlings.release.recording import recording
 from fitlings.release.requirements import public_imports
 
 
@@ -30,7 +30,7 @@ def release_nbgrader(course: LiveCourse, assignment: Assignment, out: Path) -> D
             "written. Give yours another name in course.toml."
         )
     source |= extras
-    delivery.add(below(f"{HIDDEN_TESTS}/{name}", record(course, assignment, hidden=True)))
+    delivery.add(below(f"{HIDDEN_TESTS}/{name}", recording(course, assignment, hidden=True)))
 
     auditor = Auditor(course, assignment.exercises)
     release = site.generate(source, use_gradebook=False)
@@ -58,7 +58,7 @@ def _extras(site: Site, folder: str, delivery: Delivery) -> Files:
 def check_files(course: LiveCourse, assignment: Assignment) -> Files:
     """One archive, since nbgrader copies and logs each file for each student at every step."""
     module, archive = CHECK_FILES
-    practice = record(course, assignment, hidden=False)
+    practice = recording(course, assignment, hidden=False)
     checker = engine(["fitlings.release.shipped.checker"], practice)
     return {
         module: engine_sources()[f"fitlings/release/shipped/{module}"],

@@ -134,13 +134,18 @@ def _joined(parts: Iterable[Any]) -> Floats:
 
 def _read_text(data: bytes) -> tuple[Floats, list[str]]:
     pieces = ARRAY.split(data)
-    values: list[Any] = []
+    numbers: list[Any] = []
+    words = _WORD.findall(b" ".join(pieces[::3]).decode(errors="replace"))
     for at in range(0, len(pieces), 3):
-        values.append(np.array([*map(float, _NUMBER.findall(pieces[at]))]))
+        if written := _NUMBER.findall(pieces[at]):
+            numbers.append([*map(float, written)])
         with suppress(IndexError, TypeError, ValueError):
-            values.append(np.frombuffer(b64decode(pieces[at + 2]), pieces[at + 1].decode()))
-    outside = b" ".join(pieces[::3]).decode(errors="replace")
-    return _numbers_of(values), _WORD.findall(outside) + _words_of(values)
+            array = np.frombuffer(b64decode(pieces[at + 2]), pieces[at + 1].decode())
+            if array.dtype.kind in "iuf":
+                numbers.append(array)
+            else:
+                words += _words_of(array)
+    return _joined(numbers), words
 
 
 def _read_binary(data: bytes) -> Floats:

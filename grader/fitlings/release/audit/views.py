@@ -106,19 +106,18 @@ def _read(place: str, data: bytes) -> tuple[View, list[bytes]]:
     return View(place, "text", data), decoded
 
 
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        yield from value
-        for item in value.values():
-            yield from _strings(item)
-    elif isinstance(value, list):
-        if all(isinstance(item, str) for item in value):  # the lines of a cell or a traceback
-            yield "\n".join(line.removesuffix("\n") for line in value)
-        else:
-            for item in value:
-                yield from _strings(item)
+def _strings(document: Any) -> Iterator[str]:
+    waiting = [document]
+    for value in waiting:
+        if type(value) is str:
+            yield value
+        elif type(value) is dict:
+            waiting += [*value, *value.values()]
+        elif type(value) is list:
+            if {*map(type, value)} == {str}:  # the lines of a cell or a traceback
+                yield "\n".join(line.removesuffix("\n") for line in value)
+            else:
+                waiting += value
 
 
 def _encode(text: str) -> bytes:
