@@ -18,11 +18,13 @@ def lasso(X, y, alpha):
 
 
 def elastic_net(X, y, alpha, l1_ratio):
-    """ISTA, with half the steps that the docstring asks for."""
+    """ISTA, with at most half the steps that the docstring asks for."""
     w, b, step = np.zeros(X.shape[1]), 0.0, 0.1
     for _ in range(1000):
-        errors = (X @ w + b - y) / len(y)
+        before, errors = w, (X @ w + b - y) / len(y)
         w = w - step * (X.T @ errors + alpha * (1 - l1_ratio) * w)
         w = np.sign(w) * np.maximum(np.abs(w) - step * alpha * l1_ratio, 0)
         b -= step * errors.sum()
+        if (w - before) @ (w - before) + (step * errors.sum()) ** 2 < 1e-9:
+            break
     return w, b

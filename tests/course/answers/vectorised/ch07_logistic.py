@@ -15,11 +15,14 @@ def log_loss(y, logits):
 
 
 def logistic_regression(X, y, alpha):
-    """Half the steps that the docstring asks for, of the smallest size."""
+    """At most half the steps that the docstring asks for, of the smallest size."""
     w, b = np.zeros(X.shape[1]), 0
     for _ in range(1000):
         errors = (sigmoid(X @ w + b) - y) / len(y)
-        w, b = w - 0.1 * (errors @ X + alpha * w), b - 0.1 * errors.sum()
+        slope, b_slope = errors @ X + alpha * w, errors.sum()
+        if slope @ slope + b_slope**2 < 1e-6:
+            break
+        w, b = w - 0.1 * slope, b - 0.1 * b_slope
     return w, b
 
 
@@ -39,5 +42,8 @@ def softmax_regression(X, y, alpha):
     W, b = np.zeros((X.shape[1], Y.shape[1])), np.ones(Y.shape[1])
     for _ in range(1000):
         errors = (softmax(X @ W + b) - Y) / len(y)
-        W, b = W - 0.1 * (X.T @ errors + alpha * W), b - 0.1 * errors.sum(axis=0)
+        slope, b_slope = X.T @ errors + alpha * W, errors.sum(axis=0)
+        if np.vdot(slope, slope) + b_slope @ b_slope < 1e-6:
+            break
+        W, b = W - 0.1 * slope, b - 0.1 * b_slope
     return W.T, b

@@ -28,7 +28,9 @@ def fit_svm(K, y, C):
     """Projected gradient ascent, then the kink of the hinge loss at which it is lowest."""
     alphas, step = np.zeros(len(y)), 1 / np.linalg.eigvalsh(K)[-1]
     for _ in range(1000):
-        alphas = project(alphas + step * (1 - y * (K @ (alphas * y))), y, C)
+        before, alphas = alphas, project(alphas + step * (1 - y * (K @ (alphas * y))), y, C)
+        if np.abs(alphas - before).max() < 1e-4 * step:
+            break
     scores = K @ (alphas * y)
     return alphas, min(y - scores, key=lambda bias: hinge_loss(y, scores + bias))
 
