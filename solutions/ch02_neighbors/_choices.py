@@ -86,7 +86,7 @@ def own_rows(rng: Rng) -> Args:
 def all_rows(rng: Rng) -> Args:
     X_train, X_query = points.scattered(rng, columns=between(rng, 1, 3))
     k = between(rng, 2, 7)
-    return dict(X_train=X_train[:k], X_query=X_query[: between(rng, 1, 3)], k=k)
+    return dict(X_train=X_train[:k], X_query=X_query[:1], k=k)
 
 
 def ranked(X_train: Floats, X_query: Floats) -> Ints:

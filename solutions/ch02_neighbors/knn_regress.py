@@ -158,7 +158,7 @@ def _add_weighted(epsilon: float) -> None:
         return (_targets(X_train, y_train, X_query, k) * weights).sum(axis=1) / weights.sum(axis=1)
 
 
-for _epsilon in (0, 1e-8, 1e-9, 1e-10, 1e-12):
+for _epsilon in (0, 1e-5, 1e-6, 1e-8, 1e-9, 1e-10, 1e-12):
     _add_weighted(_epsilon)
 
 

@@ -86,9 +86,9 @@ def k_equal_to_n(rng: Rng) -> Args:
 
 @nearest_neighbors.hidden(draws=3)
 def hundreds_of_rows(rng: Rng) -> Args:
-    """On fewer rows, an argpartition may come out sorted."""
-    X = off_centre(rng, between(rng, 400, 500), 3)
-    return dict(X_train=X[3:], X_query=X[:3], k=between(rng, 150, 200))
+    """For a k up to 256, an argpartition may come out sorted."""
+    X = off_centre(rng, between(rng, 400, 450), 3)
+    return dict(X_train=X[3:], X_query=X[:3], k=between(rng, 280, 320))
 
 
 choices.add_choice_mistakes(nearest_neighbors, lambda indices: indices)

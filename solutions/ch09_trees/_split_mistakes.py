@@ -42,6 +42,11 @@ def cutting_between_equals(X: Floats, y: Targets, impurity: Impurity) -> Split:
     return lowest(table, sorted_columns(X))
 
 
+def cutting_between_rows(X: Floats, y: Targets, impurity: Impurity) -> Split:
+    midpoints = (X[1:] + X[:-1]).T / 2
+    return lowest(costs(X, y, weighted(impurity), midpoints), midpoints)
+
+
 def add_search_mistakes(exercise: Exercise[..., Split], impurity: Impurity) -> None:
     _add_weighting_mistakes(exercise, impurity)
     _add_candidate_mistakes(exercise, weighted(impurity))
@@ -50,6 +55,10 @@ def add_search_mistakes(exercise: Exercise[..., Split], impurity: Impurity) -> N
     @exercise.mistake("No threshold can part two equal values. Does your sweep skip those cuts?")
     def cut_between_equal_values(X: Floats, y: Targets) -> Split:
         return cutting_between_equals(X, y, impurity)
+
+    @exercise.mistake("You try the midpoints of neighbouring rows. Sort a column's values first.")
+    def values_not_sorted(X: Floats, y: Targets) -> Split:
+        return cutting_between_rows(X, y, impurity)
 
 
 def _add_weighting_mistakes(exercise: Exercise[..., Split], impurity: Impurity) -> None:
@@ -125,11 +134,6 @@ def _add_candidate_mistakes(exercise: Exercise[..., Split], cost: Cost) -> None:
         "The best cut need not be at a column's mean or median. Try every gap between its values.",
         lambda X: X.mean(axis=0)[:, None],
         lambda X: np.median(X, axis=0)[:, None],
-    )
-    add(
-        "values_not_sorted",
-        "You try the midpoints of neighbouring rows. Sort a column's values first.",
-        lambda X: (X[1:] + X[:-1]).T / 2,
     )
     add(
         "whole_number_thresholds",

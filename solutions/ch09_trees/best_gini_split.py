@@ -11,7 +11,12 @@ from .._shared.draws import Args, Floats, Ints, Rng
 from ..public.rules.trees import BestSplit
 from . import _samples as samples
 from ._search import Masks, Split, gini, search, shares, size, split_facts, weighted
-from ._split_mistakes import add_cost_mistake, add_search_mistakes, cutting_between_equals
+from ._split_mistakes import (
+    add_cost_mistake,
+    add_search_mistakes,
+    cutting_between_equals,
+    cutting_between_rows,
+)
 
 
 @exercise(
@@ -84,7 +89,7 @@ for _total in ("counts", "(counts ** 2)"):
 
 best_gini_split.case("one clean cut", X=[[4, 1.5], [1, 2.5], [3, 3.5], [2, 4.5]], y=[0, 0, 1, 1])
 best_gini_split.case(
-    "sides of different sizes", X=[[1], [2], [3], [4], [5], [6], [7]], y=[0, 1, 0, 0, 1, 1, 1]
+    "sides of different sizes", X=[[1], [2], [3], [4], [5], [6], [7]], y=[0, 0, 0, 0, 1, 0, 1]
 )
 best_gini_split.case(
     "three labels",
@@ -109,7 +114,8 @@ def _error_rate(side: Masks, y: Ints) -> Any:
 
 @best_gini_split.hidden(draws=4)
 def noisy_labels(rng: Rng) -> Args:
-    return samples.noisy(rng, samples.classes)
+    unsorted = partial(cutting_between_rows, impurity=gini)
+    return samples.defeating(lambda: samples.noisy(rng, samples.classes), gini, unsorted)
 
 
 @best_gini_split.hidden(draws=3)

@@ -21,7 +21,12 @@ from ._search import (
     variance,
     weighted,
 )
-from ._split_mistakes import add_cost_mistake, add_search_mistakes, cutting_between_equals
+from ._split_mistakes import (
+    add_cost_mistake,
+    add_search_mistakes,
+    cutting_between_equals,
+    cutting_between_rows,
+)
 
 
 @exercise(
@@ -83,7 +88,7 @@ best_mse_split.equivalent(
 )
 
 best_mse_split.case("one clean cut", X=[[4, 1.5], [1, 2.5], [3, 3.5], [2, 4.5]], y=[1, 2, 8, 9])
-best_mse_split.case("sides of different sizes", X=[[1], [2], [3], [4], [5]], y=[0, 4, 5, 9, 7])
+best_mse_split.case("sides of different sizes", X=[[1], [2], [3], [4], [5]], y=[0, 0, 0, 2, 4])
 best_mse_split.case("one far target", X=[[0.4], [0.1], [0.3], [0.2]], y=[90, 10, 30, 20])
 best_mse_split.case("repeated values", X=[[1], [1], [1], [2], [2], [3]], y=[0, 0, 6, 6, 6, 1])
 best_mse_split.case("a constant column", X=[[5, 2], [5, 1]], y=[0.5, 1.5])
@@ -132,8 +137,11 @@ def repeated_values(rng: Rng) -> Args:
 
 @best_mse_split.hidden(draws=3)
 def iris_on_a_tiny_scale(rng: Rng) -> Args:
-    X = samples.flowers(rng)[0] * log_uniform(rng, 1e-12, 1e-9)
-    return dict(X=X[:, :3], y=X[:, 3])
+    def draw() -> Args:
+        X = samples.flowers(rng)[0] * log_uniform(rng, 1e-12, 1e-9)
+        return dict(X=X[:, :2], y=X[:, 3])
+
+    return samples.defeating(draw, variance, partial(cutting_between_rows, impurity=variance))
 
 
 @best_mse_split.hidden(draws=3)

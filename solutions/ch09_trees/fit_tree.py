@@ -9,7 +9,7 @@ import fitkernels
 from fitlings import exercise
 
 from .._shared.draws import Args, Floats, Rng, between, log_uniform
-from ..public.rules.trees import PURE_SPLIT, TOO_DEEP, WRONG_FORM, GreedyTree
+from ..public.rules.trees import EMPTY_SIDE, PURE_SPLIT, TOO_DEEP, WRONG_FORM, GreedyTree
 from . import _samples as samples
 from ._growth import IMPURITIES, Grower, Tree, best_split, is_pure, leaf_value, tree_facts
 from ._search import Split, Targets, search, split_facts, unweighted, weighted
@@ -102,6 +102,7 @@ def _case(title: str, X: list[list[float]], y: list[float], max_depth: int, crit
 
 _case("one split", [[1], [2], [3], [4], [5]], [1.0, 2.0, 6.0, 20.0, 23.0], 1, "mse")
 _case("two levels", [[1, 5], [2, 1], [3, 6], [4, 2], [5, 3]], [7, 3, 7, 9, 9], 2, "gini")
+_case("sides of different sizes", [[1], [2], [3], [4], [5]], [0.0, 0.0, 0.0, 2.0, 4.0], 1, "mse")
 _case("depth 0, and a tied vote", [[1], [2], [3], [4], [5]], [8, 8, 5, 5, -1], 0, "gini")
 _case("equal targets", [[1], [2], [3]], [0.1, 0.1, 0.1], 2, "mse")
 _case("equal rows", [[1, 2], [1, 2], [1, 2]], [4, 6, 6], 2, "gini")
@@ -174,6 +175,18 @@ def _insisting(X: Floats, y: Targets, criterion: str) -> Split:
     return feature, threshold
 
 
+def _with_an_empty_side(error: type[Exception]) -> Grower:
+    """Where nothing is gained, the first threshold wins, even if no row lies beyond it."""
+
+    def split(X: Floats, y: Targets, criterion: str) -> Split:
+        if not (np.ptp(X[:, 0]) or _only_with_a_gain(X, y, criterion)):
+            raise error
+        return best_split(X, y, criterion)
+
+    return Grower(split=split)
+
+
+_add(*EMPTY_SIDE, _with_an_empty_side(ValueError), _with_an_empty_side(IndexError))
 _add(*TOO_DEEP, _deeper(1), _deeper(99))
 _add(*PURE_SPLIT, Grower(stop=lambda y: False), Grower(stop=lambda y: y.var() == 0))
 _add(

@@ -73,11 +73,13 @@ class NearestFirst(Rule):
         )
 
     def same(self, got: Any, other: Any, case: Case) -> bool:
+        if _has_ties(case):
+            return self.mismatch(other, case) is not None
         try:
             gaps = abs(_distances(got, case) - _distances(other, case))
         except Mismatch:
-            return _has_ties(case) or super().same(got, other, case)
-        return bool((gaps <= case.facts["tolerance"]).all()) or _has_ties(case)
+            return super().same(got, other, case)
+        return bool((gaps <= case.facts["tolerance"]).all())
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -214,7 +214,7 @@ def _check_split(got: Any, best: Any, X: Any, facts: Any) -> None:
         message = "Your split leaves one side empty."
         raise Mismatch(message, rows, diagnosis=STRICT if is_strict else EMPTY_SIDE)
     rows.append(Row("weighted impurity", cost, float(facts["costs"].min())))
-    message = "Another split has a lower impurity. Any that is as good as this one passes."
+    message = "Another split has a lower impurity. The one shown is best; any as good passes."
     raise Mismatch(message, rows, diagnosis=STRICT if is_strict else None)
 
 
