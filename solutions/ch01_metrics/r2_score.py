@@ -53,6 +53,7 @@ def same_length_and_whole_if_constant(y_true: Floats, y_pred: Floats) -> bool:
 
 r2_score.case("a fair prediction", y_true=[1, 3, 5, 7], y_pred=[2, 3, 4, 9])
 r2_score.case("worse than the mean", y_true=[1, 2, 3], y_pred=[4, 2, 1])
+r2_score.case("skewed targets", y_true=[1, 2, 9], y_pred=[3, 2, 6])
 r2_score.case("a perfect prediction", y_true=[2, 4], y_pred=[2, 4])
 r2_score.case("constant targets, predicted", y_true=[3, 3, 3], y_pred=[3, 3, 3])
 r2_score.case("constant targets, missed", y_true=[3, 3, 3], y_pred=[3, 4, 3])

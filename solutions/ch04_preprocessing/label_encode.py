@@ -44,7 +44,7 @@ def not_empty(labels: Words) -> bool:
     return len(labels) > 0
 
 
-label_encode.case("three classes", labels=["dog", "cat", "eel", "eel", "dog", "eel"])
+label_encode.case("three classes", labels=["dog", "cat", "dog", "eel", "eel", "eel"])
 label_encode.case("no repeats", labels=["b", "c", "a"])
 label_encode.case("capitals", labels=["eel", "Pike", "pike", "eel"])
 label_encode.case("numerals", labels=["9", "10", "9"])

@@ -47,6 +47,7 @@ min_max_scale.case("two columns", X_train=[[1, 10], [2, 50], [5, 20]], X=[[2, 30
 min_max_scale.case("beyond the training range", X_train=[[2], [4], [10]], X=[[0], [14]])
 min_max_scale.case("square tables", X_train=[[-1, 2], [-5, 7]], X=[[-2, 3], [-4, 6]])
 min_max_scale.case("a constant column", X_train=[[3, 0], [3, 4]], X=[[3, 1], [5, 3], [0, 2]])
+min_max_scale.case("values under 1", X_train=[[0.25], [0.75]], X=[[0.5], [0.625]])
 min_max_scale.case("a tiny range", X_train=[[0], [4e-20]], X=[[1e-20], [4e-20]])
 _scalers.add_cases(min_max_scale, _right)
 

@@ -55,6 +55,7 @@ _case("a category that values lacks", train_values=["b", "a", "c"], values=["c",
 _case("an unseen value", train_values=["a", "c", "e"], values=["c", "b", "a"])
 _case("an unseen value that sorts last", train_values=["a", "b"], values=["z", "b", "a"])
 _case("capitals", train_values=["eel", "Pike", "pike"], values=["pike", "eel", "Pike", "eels"])
+_case("numerals", train_values=["9", "10", "1"], values=["1", "10", "9"])
 _case("one category", train_values=["a", "a"], values=["a"])
 
 

@@ -58,6 +58,7 @@ robust_scale.case("quartiles between values", X_train=[[0], [4], [8], [20]], X=[
 robust_scale.case("square tables", X_train=[[1, 2], [5, 10]], X=[[2, 12], [9, 4]])
 robust_scale.case("a constant column", X_train=[[3, 0], [3, 4]], X=[[3, 1], [5, 8], [0, 2]])
 robust_scale.case("an IQR of 0", X_train=[[2], [2], [9], [2], [2]], X=[[2], [9]])
+robust_scale.case("values under 1", X_train=[[0.25], [0.75]], X=[[0.5], [0.625]])
 robust_scale.case("a tiny spread", X_train=[[0], [2e-20]], X=[[0], [3e-20]])
 _scalers.add_cases(robust_scale, _right)
 

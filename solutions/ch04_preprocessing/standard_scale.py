@@ -55,6 +55,7 @@ standard_scale.case("one new row", X_train=[[0], [4]], X=[[5]])
 standard_scale.case("square tables", X_train=[[1, 2], [5, 8]], X=[[2, 11], [9, 5]])
 standard_scale.case("a constant column", X_train=[[3, 0], [3, 4]], X=[[3, 1], [5, 8], [0, 2]])
 standard_scale.case("a constant column of 0.1", X_train=[[0.1], [0.1], [0.1]], X=[[0.1], [2.1]])
+standard_scale.case("values under 1", X_train=[[0.25], [0.75]], X=[[0.5], [0.625]])
 standard_scale.case("a tiny spread", X_train=[[0], [1e-20]], X=[[0], [1e-20]])
 _scalers.add_cases(standard_scale, _right)
 

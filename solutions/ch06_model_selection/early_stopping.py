@@ -57,6 +57,7 @@ early_stopping.case("equal losses", val_losses=[6, 2, 2, 2, 1], patience=2)
 early_stopping.case("training never stops", val_losses=[9, 7, 4, 5], patience=3)
 early_stopping.case("always improving", val_losses=[0.9, 0.5, 0.4], patience=1)
 early_stopping.case("the first epoch is best", val_losses=[2, 3, 1], patience=1)
+early_stopping.case("a long wait", val_losses=[5, 6, 4, 7, 7, 7, 7, 7, 1], patience=3)
 early_stopping.case("one epoch", val_losses=[3], patience=5)
 
 

@@ -95,6 +95,14 @@ _line = dict(X_train=[[1], [3]], y_train=[4, 8], X_val=[[0], [3], [5]])
 select_alpha.case("some shrinkage helps", **_line, y_val=[4, 7, 9], alphas=[0.1, 0.5, 2, 8, 50])
 select_alpha.case("the last is best", **_line, y_val=[2, 8, 12], alphas=[8, 50, 2, 0.1])
 select_alpha.case("every R² is negative", **_line, y_val=[11, 11, 12], alphas=[0.1, 50, 2, 0.5])
+select_alpha.case(
+    "two features",
+    X_train=[[1, 0], [2, 4], [5, 1], [7, 6]],
+    y_train=[3, 9, 6, 14],
+    X_val=[[0, 2], [6, 2], [4, 7]],
+    y_val=[6, 8, 11],
+    alphas=[0.5, 1, 2, 4, 8, 16, 32, 64],
+)
 select_alpha.case("a tie", **dict(_line, y_train=[0, 0]), y_val=[1, 2, 4], alphas=[2, 0.5, 8, 1])
 
 

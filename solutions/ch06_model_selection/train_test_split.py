@@ -185,3 +185,14 @@ def not_row_indices(n: int, test_fraction: float, seed: int) -> Split:
 @_named_by_symptom
 def masks_instead_of_indices(n: int, test_fraction: float, seed: int) -> list[NDArray[np.bool_]]:
     return [np.isin(np.arange(n), side) for side in train_test_split(n, test_fraction, seed)]
+
+
+@train_test_split.mistake("You slice None. A `shuffle` works in place and returns nothing.")
+def result_of_shuffle_used(n: int, test_fraction: float, seed: int) -> Any:
+    shuffle: Any = np.random.default_rng(seed).shuffle
+    return shuffle(np.arange(n))[1:]
+
+
+@train_test_split.mistake("A slice needs an int, and your test size is a float, as np.ceil's is.")
+def size_is_a_float(n: int, test_fraction: float, seed: int) -> Any:
+    return np.arange(n)[np.ceil(n * test_fraction) :]
