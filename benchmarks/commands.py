@@ -82,7 +82,7 @@ def save_to_verdict(folder: Path, repeat: int) -> float:
 
 
 def forget(folder: Path) -> Callable[[], None]:
-    return lambda: (folder / ".fitlings/study.json").unlink(missing_ok=True)
+    return lambda: shutil.rmtree(folder / ".fitlings", ignore_errors=True)
 
 
 def break_sigmoid(folder: Path) -> Callable[[], int]:
@@ -112,8 +112,10 @@ def quick_jobs(fresh: Path, solved: Path, working: Path) -> Iterator[Job]:
 def other_jobs(top: Path, fresh: Path, solved: Path, working: Path) -> Iterator[Job]:
     yield Job("`hint`, first use with all solved", "fitlings hint", solved, None, forget(solved))
     yield Job("`lesson 7`", "fitlings lesson 7 --no-open", fresh)
-    for state, folder in [("nothing started", fresh), ("all solved", solved)]:
-        yield Job(f"`report`, {state}", "fitlings report --no-open", folder)
+    report = "fitlings report --no-open"
+    yield Job("`report`, nothing started", report, fresh)
+    yield Job("`report`, first with all solved", report, solved, None, forget(solved))
+    yield Job("`report`, the same again", report, solved)
     yield Job("`reset sigmoid`", "fitlings reset sigmoid", working, None, break_sigmoid(working))
     yield Job("`init`", "fitlings init made{n}", top)
     yield Job("`init --empty`", "fitlings init --empty made{n}", top)

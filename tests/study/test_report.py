@@ -54,6 +54,19 @@ def test_a_failing_experiment_or_picture_costs_only_itself(toy_folder):
     assert re.search(r"No picture: \S+one\.py:6: AttributeError", page)
 
 
+def test_an_experiment_runs_again_only_when_its_code_has_changed(toy_folder):
+    clock = "import time\ndef show_it(kit, figure):\n    return f'At {time.time()}', {}"
+    write_files(toy_folder, {"solutions/public/experiments/one.py": clock})
+    times = []
+    for code in (MEAN, MEAN, MEAN.replace("x.mean()", "sum(x) / len(x)")):
+        write_files(toy_folder, {"exercises/one.py": code})
+        fitlings("report", "--no-open", cwd=toy_folder)
+        times += re.findall(
+            r"At \d+\.\d+", (toy_folder / "fitlings-report.html").read_text("utf-8")
+        )
+    assert times[0] == times[1] != times[2]
+
+
 def test_the_report_never_replaces_an_answer(toy_folder):
     said = fitlings("report", "--out", "exercises/one.py", cwd=toy_folder, expect=2)
     assert ".html" in said and "def mean" in (toy_folder / "exercises/one.py").read_text()
@@ -76,7 +89,7 @@ def test_the_page_in_a_browser(course, course_folder, browser):
     fitlings("report", "--no-open", "--out", "mine.html", cwd=course_folder)
     for width, is_side_by_side in [(1280, True), (360, False)]:
         page = open_offline(browser, course_folder / "mine.html", width)
-        assert f"1 of {len(course.names)}" in page.inner_text(".tiles")
+        assert f"1\nof {len(course.names)} passed" in page.inner_text(".tiles")
         page.click("nav >> text=sigmoid")
         assert page.url.endswith("#sigmoid")
         yours, expected = page.locator("#sigmoid img").all()

@@ -69,7 +69,10 @@ class Progress:
     def known(self, name: str) -> Status | None:
         """The status, if it can be had without grading."""
         stamp, status = self._memory.verdicts.get(name, ["", ""])
-        return self._work[name].status or (Status(status) if stamp == self._stamp(name) else None)
+        return self._work[name].status or (Status(status) if stamp == self.stamp(name) else None)
+
+    def is_untouched(self, name: str) -> bool:
+        return self._work[name].status is Status.TODO and bool(self._work[name].own)
 
     def status(self, name: str) -> Status:
         return self.known(name) or self.result(name).status
@@ -85,7 +88,7 @@ class Progress:
                 result = grade_exercise(session, suite, explorer)
             self._results[name] = result
             if not self._work[name].status:  # a passing slip must not wipe out the last verdict
-                self._memory.verdicts[name] = [self._stamp(name), result.status.value]
+                self._memory.verdicts[name] = [self.stamp(name), result.status.value]
         return self._results[name]
 
     def session(self, preload: Iterable[str] = ()) -> Session:
@@ -102,7 +105,8 @@ class Progress:
         memory = self._memory
         remember(self.root, current=memory.current, seen=memory.seen, verdicts=memory.verdicts)
 
-    def _stamp(self, name: str) -> str:
+    def stamp(self, name: str) -> str:
+        """Changes whenever the verdict may."""
         return self._edition + self._work[name].needs
 
     def _follow_edits(self) -> None:

@@ -1,36 +1,35 @@
 """One page of a student's progress, failures and experiments."""
 
+import json
 import os
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
+from fitlings.course.secret import state_folder
+from fitlings.files import write_atomic
 from fitlings.judge.result import Result, Status
 from fitlings.reports.html import render
-from fitlings.runner.session import Session
 from fitlings.study.experiments import PRELOAD, Exhibit, run_experiments
 from fitlings.study.pictures import draw_picture
 from fitlings.study.progress import Progress
+from fitlings.study.work import digest
 
 MAX_CHILDREN = 4
 
 
 def report_html(progress: Progress) -> str:
     course = progress.course
-
-    def experiment(session: Session, chapter: str, passed: list[str]) -> list[Exhibit]:
-        with session:
-            return list(run_experiments(course, session, chapter, passed))
-
     results: dict[str, Result] = {}
     running = {}
     # The experiments are children of their own, which work while this process grades and draws.
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_CHILDREN)) as pool:
         for chapter in course.chapters:
-            results |= {name: progress.result(name) for name in chapter.exercises}
+            results |= {name: _result(progress, name) for name in chapter.exercises}
             if passed := [n for n in chapter.exercises if results[n].status is Status.PASSED]:
-                session = progress.session(PRELOAD)
-                running[chapter.name] = pool.submit(experiment, session, chapter.name, passed)
+                running[chapter.name] = _exhibits(progress, pool, chapter.name, passed)
         with progress.session() as session:
             pictures = {name: draw_picture(course, session, results[name]) for name in results}
     return render(
@@ -39,6 +38,34 @@ def report_html(progress: Progress) -> str:
         results=results,
         current=progress.current,
         pictures=pictures,
-        exhibits={chapter: future.result() for chapter, future in running.items()},
+        exhibits={chapter: wait() for chapter, wait in running.items()},
         made=datetime.now(),
     )
+
+
+def _result(progress: Progress, name: str) -> Result:
+    if progress.is_untouched(name) and name != progress.current:  # which needs no cases drawn
+        return Result(progress.course.brief(name), Status.TODO)
+    return progress.result(name)
+
+
+def _exhibits(
+    progress: Progress, pool: Executor, chapter: str, passed: list[str]
+) -> Callable[[], list[Exhibit]]:
+    """Start a chapter's experiments, unless this very code has been through them before."""
+    path = state_folder(progress.root) / "experiments" / f"{chapter}.json"
+    stamp = digest(map(progress.stamp, passed))  # which covers the version of fitlings too
+    with suppress(OSError, ValueError):
+        match json.loads(path.read_bytes()):
+            case {"stamp": found, "exhibits": kept} if found == stamp:
+                return lambda: [Exhibit(*each) for each in kept]
+    session = progress.session(PRELOAD)
+
+    def run() -> list[Exhibit]:
+        with session:
+            exhibits = list(run_experiments(progress.course, session, chapter, passed))
+        if not any(exhibit.fault for exhibit in exhibits):
+            write_atomic(path, json.dumps({"stamp": stamp, "exhibits": exhibits}))
+        return exhibits
+
+    return pool.submit(run).result

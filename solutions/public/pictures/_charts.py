@@ -55,20 +55,22 @@ def heat_map(
     whole_ticks(ax, "xy")
 
 
-def bars(ax: Axes, values: Floats, labels: Sequence[str]) -> None:
+def bars(ax: Axes, values: Floats, labels: Sequence[str] | None = None) -> None:
     heights = np.where(np.isfinite(values), values, 0)
     drawn = ax.bar(range(len(values)), heights)
     ax.axhline(0, color=GREY, linewidth=1)
     if len(values) <= MAX_LABELS:
         ax.bar_label(drawn, [f"{value:.3g}" for value in values], size=9)
         ax.set_xticks(range(len(values)), labels)
+    else:
+        whole_ticks(ax, "x")
     ax.use_sticky_edges = False
     ax.margins(y=0.15)
 
 
 def coefficients(ax: Axes, coef: Floats, intercept: float) -> None:
-    bars(ax, coef, [f"[{index}]" for index in range(len(coef))])
-    ax.set(xlabel="coef", title=f"intercept {intercept:.4g}")
+    bars(ax, coef)
+    ax.set(xlabel="feature", ylabel="coef", title=f"intercept {intercept:.4g}")
 
 
 def line(ax: Axes, x: Floats, y: Floats, slope: float, intercept: float) -> None:

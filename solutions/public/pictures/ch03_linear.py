@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from fitlings import Case
 
 from ._charts import (
+    bars,
     floats,
     heat_map,
     line,
@@ -22,7 +23,8 @@ def fit_line(ax: Axes, answer: Any, case: Case) -> None:
 
 
 def predict_linear(ax: Axes, answer: Any, case: Case) -> None:
-    heat_map(ax, answer, case.expected, "", "sample")
+    bars(ax, floats(answer).ravel())
+    ax.set(xlabel="sample", ylabel="prediction", title=f"shape {floats(answer).shape}")
 
 
 def polynomial_features(ax: Axes, answer: Any, case: Case) -> None:

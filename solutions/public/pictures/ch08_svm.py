@@ -30,6 +30,5 @@ def fit_svm(ax: Axes, answer: Any, case: Case) -> None:
 
 
 def svm_decision(ax: Axes, answer: Any, case: Case) -> None:
-    values = floats(answer).ravel()
-    bars(ax, values, [str(index) for index in range(len(values))])
+    bars(ax, floats(answer).ravel())
     ax.set(xlabel="query", ylabel="decision value")

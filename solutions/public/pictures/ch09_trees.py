@@ -40,6 +40,7 @@ def fit_tree(ax: Axes, answer: Any, case: Case) -> None:
     else:
         _scatter(ax, X, case.args["y"], 0, case.args["criterion"] == "gini")
         _partition(ax, answer, [ax.get_xlim(), ax.get_ylim()])
+        ax.set_title("each leaf, with its value in bold")
 
 
 def predict_tree(ax: Axes, answer: Any, case: Case) -> None:

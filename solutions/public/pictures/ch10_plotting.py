@@ -8,6 +8,7 @@ from fitlings import Case
 
 
 def _redraw(ax: Axes, drawing: Any, case: Case) -> None:
+    ax.use_sticky_edges = False  # or a mesh would cut the outermost samples in half
     for mesh in drawing["meshes"]:
         ax.pcolormesh(mesh["x"], mesh["y"], mesh["values"], alpha=0.3)
     for number, line in enumerate(drawing["lines"], 1):
