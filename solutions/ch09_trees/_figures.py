@@ -3,12 +3,12 @@ from collections.abc import Callable
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..public.datasets import petals
+from ..public.datasets import distinct_petals
 from ..public.experiments._drawing import Floats, Found, Kit, flowers, label_petals, shade
 
 
 def show_three_classifiers(kit: Kit, figure: Figure) -> Found:
-    X, species = petals()
+    X, species = distinct_petals()
     train = np.arange(len(X)) % 2 == 0
     seen, labels = X[train], species[train]
 
@@ -43,4 +43,4 @@ def show_three_classifiers(kit: Kit, figure: Figure) -> Found:
     spare.set_axis_off()
     spare.legend(*ax.get_legend_handles_labels(), loc="center", fontsize=11, markerscale=2)
     figure.set_figheight(4.7)
-    return "", numbers
+    return "", dict(numbers, unseen=np.count_nonzero(~train))

@@ -39,6 +39,8 @@ def show_validation_curve(kit: Kit, figure: Figure) -> Found:
 def show_decision_regions(kit: Kit, figure: Figure) -> Found:
     X, species = petals()
     ax = figure.subplots()
-    kit.plot_decision_regions(ax, X, species, *kit.softmax_regression(X, species, 0.01))
+    coef, intercept = kit.softmax_regression(kit.standard_scale(X, X), species, 0.01)
+    per_cm = coef / X.std(axis=0)
+    kit.plot_decision_regions(ax, X, species, per_cm, intercept - per_cm @ X.mean(axis=0))
     label_petals(ax)
     return "", {}

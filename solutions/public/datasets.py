@@ -34,6 +34,13 @@ def petals() -> tuple[NDArray[np.float64], NDArray[np.int64]]:
     return X[:, 2:].copy(), species
 
 
+def distinct_petals() -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """`petals()` with only the first flower of each size."""
+    X, species = petals()
+    first = np.sort(np.unique(X, axis=0, return_index=True)[1])
+    return X[first], species[first]
+
+
 def measured_penguins() -> NDArray[np.float64]:
     """`penguins()` without the two birds that were never measured."""
     table = penguins()

@@ -4,14 +4,12 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
-from ..datasets import IRIS_SPECIES, fish, petals
+from ..datasets import IRIS_SPECIES, distinct_petals, fish
 from ._drawing import BLUE, INK, RED, Found, Kit, dots, flowers, label_fish, label_petals
 
 
 def show_five_neighbours(kit: Kit, figure: Figure) -> Found:
-    X, species = petals()
-    distinct = np.unique(X, axis=0, return_index=True)[1]  # so that every voter can be seen
-    X, species = X[distinct], species[distinct]
+    X, species = distinct_petals()  # so that every voter can be seen
     new = np.array([[5.0, 1.58]])
     nearest = np.asarray(kit.nearest_neighbors(X, new, 5), dtype=int)[0]
     reach = np.max(kit.pairwise_distances(new, X[nearest]))

@@ -19,7 +19,7 @@ def show_ridge_cure(kit: Kit, figure: Figure) -> Found:
     dots(ax, flipper, mass, s=8, color="0.75", label="unseen penguins")
     dots(ax, flipper[seen], mass[seen], s=40, color=INK, zorder=3, label="10 training penguins")
     misses = []
-    for alpha, name, colour, dashes in (1e-7, "α near 0", RED, "--"), (0.3, "α = 0.3", BLUE, "-"):
+    for alpha, name, colour, dashes in (3e-6, "α near 0", RED, "--"), (0.3, "α = 0.3", BLUE, "-"):
         coef, intercept = kit.ridge_closed_form(powers, mass[seen], alpha)
         curve = np.r_[intercept, coef]
         ax.plot(201.5 + 29.5 * order, polyval(order, curve), dashes, color=colour, label=name)
@@ -49,16 +49,16 @@ def show_shrinking(kit: Kit, figure: Figure) -> Found:
 
 
 def _penguins_and_noise() -> tuple[Floats, Floats]:
-    """Three measurements of Adélie penguins and five random columns, all about 1 wide; and kg."""
+    """Three measurements of Adélie penguins and five random columns, all about 1 wide; and mass."""
     table = measured_penguins()[:150:2]
     real = (table[:, :3] - [39, 18, 190]) / [2.7, 1.2, 6.5]
     noise = np.random.RandomState(0).normal(size=(len(table), 5))
-    return np.hstack([real, noise]), table[:, 3] / 1000
+    return np.hstack([real, noise]), (table[:, 3] - 3700) / 100
 
 
 def show_lasso_path(kit: Kit, figure: Figure) -> Found:
     X, mass = _penguins_and_noise()
-    alphas = np.geomspace(0.01, 0.25, 21)
+    alphas = np.geomspace(0.1, 2.5, 21)
     path = np.array([kit.lasso(X, mass, float(alpha))[0] for alpha in alphas])
     ax = figure.subplots()
     for column, name, dashes in (
@@ -69,13 +69,13 @@ def show_lasso_path(kit: Kit, figure: Figure) -> Found:
         ax.plot(alphas, path[:, column], dashes, label=name, zorder=3)
     ax.plot(alphas, path[:, 3:], color=GREY, linewidth=1.2)[0].set_label("5 random columns")
     ax.set(xscale="log", xlabel="α", ylabel="coefficient")
-    ax.set_xticks([0.01, 0.03, 0.1, 0.2], ["0.01", "0.03", "0.1", "0.2"])
+    ax.set_xticks([0.1, 0.3, 1, 2], ["0.1", "0.3", "1", "2"])
     legend_above(ax, columns=2)
     return "As α grows, lasso drops the features that say least about a penguin's mass.", {}
 
 
 def show_survivors(kit: Kit, figure: Figure) -> Found:
     X, mass = _penguins_and_noise()
-    fits = kit.lasso(X, mass, 0.04), kit.elastic_net(X, mass, 0.04, 0.5)
+    fits = kit.lasso(X, mass, 0.4), kit.elastic_net(X, mass, 0.4, 0.5)
     lasso, net = (np.count_nonzero(np.abs(coef) > 1e-3) for coef, _ in fits)
-    return f"At α = 0.04, lasso keeps {lasso} of the 8 features, and an elastic net {net}.", {}
+    return f"At α = 0.4, lasso keeps {lasso} of the 8 features, and an elastic net {net}.", {}

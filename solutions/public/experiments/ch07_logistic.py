@@ -57,10 +57,10 @@ def show_price_of_error(kit: Kit, figure: Figure) -> Found:
 def show_virginica(kit: Kit, figure: Figure) -> Found:
     X, species = petals()
     length, species = X[species > 0, 0], species[species > 0]
-    (weight,), intercept = kit.logistic_regression(length[:, None] - 5, species - 1, 0.01)
+    (weight,), intercept = kit.logistic_regression(3 * (length[:, None] - 5), species - 1, 0.1)
     asked = np.linspace(3, 7, 81)
-    chances = np.asarray(kit.sigmoid(weight * (asked - 5) + intercept))
-    boundary = 5 - intercept / weight
+    chances = np.asarray(kit.sigmoid(weight * 3 * (asked - 5) + intercept))
+    boundary = 5 - intercept / weight / 3
 
     ax = figure.subplots()
     spread = np.resize(np.linspace(-0.04, 0.04, 5), len(length))
@@ -75,11 +75,11 @@ def show_virginica(kit: Kit, figure: Figure) -> Found:
 
 def show_three_species(kit: Kit, figure: Figure) -> Found:
     X, species = petals()
-    centre = np.array([3.8, 1.2])
-    coef, intercept = kit.softmax_regression(X - centre, species, 0.01)
+    centre, zoom = np.array([3.8, 1.2]), np.array([1, 2.5])
+    coef, intercept = kit.softmax_regression((X - centre) * zoom, species, 0.1)
 
     def scores(points: Floats) -> Floats:
-        return np.asarray(np.inner(points - centre, coef) + intercept)
+        return np.asarray(np.inner((points - centre) * zoom, coef) + intercept)
 
     ax = figure.subplots()
     flowers(ax, X, species)

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure
 
-from ..datasets import fish, petals
+from ..datasets import distinct_petals, fish
 from ._drawing import Found, Kit, label_petals
 
 
@@ -21,7 +21,7 @@ def show_made_up_scores(kit: Kit, figure: Figure) -> Found:
 
 
 def show_nearest_centre(kit: Kit, figure: Figure) -> Found:
-    X, species = petals()
+    X, species = distinct_petals()
     # These scores are highest for the species whose average flower is nearest.
     centres = np.array([X[species == code].mean(axis=0) for code in range(3)])
     ax = figure.subplots()
