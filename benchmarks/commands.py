@@ -104,6 +104,7 @@ def quick_jobs(fresh: Path, solved: Path, working: Path) -> Iterator[Job]:
     yield Job("`pytest grader/`, all solved", "pytest grader/", solved, 12)
     yield Job("`--help`", "fitlings --help", fresh, 1)
     yield Job("`hint sigmoid`", "fitlings hint sigmoid", fresh, 1)
+    yield Job("`hint plot_fit`", "fitlings hint plot_fit", fresh, 1)
     yield Job("`hint`, first use of a fresh course", "fitlings hint", fresh, 1, forget(fresh))
     yield Job("`hint`, after a wrong edit", "fitlings hint", working, 1, break_sigmoid(working))
     yield Job("`hint`, again", "fitlings hint", working, 1)

@@ -99,6 +99,13 @@ def test_a_damaged_memory_is_forgotten_and_a_newer_one_refused(look, toy_folder)
         look()
 
 
+def test_hints_are_the_same_however_they_are_read(course, toy_folder):
+    assert all(course.hints(name) == course.brief(name).hints for name in course.names)
+    path = toy_folder / "solutions/one/mean.py"
+    path.write_text(path.read_text().replace("seconds=0.5", "hints=[f'Add all {1 + 2}.']"))
+    assert LiveCourse(toy_folder).hints("mean") == ("Add all 3.",)
+
+
 def test_hints_come_one_at_a_time(course, course_folder):
     hints = [" ".join(hint.split()[:5]) for hint in course.brief(course.names[0]).hints]
     folders = [course_folder, course_folder / "exercises", course_folder / "grader", course_folder]

@@ -3,6 +3,7 @@
 import ast
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -58,6 +59,18 @@ def read_source(path: Path, name: str) -> Source:
     return Source(
         _imports(tree, node), "\n".join(stub), "\n".join([*head, *lines[begin : end + 1], ""])
     )
+
+
+def written_hints(path: Path, name: str) -> tuple[str, ...]:
+    """The hints, if the decorator spells them out. Nothing is imported."""
+    with suppress(SyntaxError, ValueError):
+        for node in ast.parse(path.read_bytes()).body:
+            match node:
+                case ast.FunctionDef(decorator_list=[ast.Call() as call]) if node.name == name:
+                    for option in call.keywords:
+                        if option.arg == "hints" and isinstance(option.value, ast.List):
+                            return tuple(ast.literal_eval(option.value))
+    return ()
 
 
 def import_block(imports: Iterable[str]) -> str:

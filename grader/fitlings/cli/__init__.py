@@ -55,3 +55,5 @@ def main() -> None:
     except (FitlingsError, OSError) as error:
         print(f"fitlings: {error}", file=sys.stderr)
         sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

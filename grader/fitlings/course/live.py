@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from fitlings.authoring.declare import Exercise
-from fitlings.authoring.source import Source, read_source
+from fitlings.authoring.source import Source, read_source, written_hints
 from fitlings.course.cases import CaseMaker
 from fitlings.course.config import DEFAULT_ASSIGNMENT, Assignment, read_config
 from fitlings.course.mount import course_code, mount
@@ -87,6 +87,10 @@ class LiveCourse(Course):
             parameters=tuple(exercise.parameters),
             setup=exercise.setup,
         )
+
+    def hints(self, name: str) -> tuple[str, ...]:
+        # Importing a plotting exercise would take longer than all the rest of `fitlings hint`.
+        return written_hints(self.path(name), name) or super().hints(name)
 
     def cases(self, name: str) -> CaseMaker:
         if name not in self._makers:

@@ -42,7 +42,7 @@ class Group(NamedTuple):
 
 class KnownMistake(NamedTuple):
     diagnosis: Diagnosis
-    outcomes: tuple[Outcome, ...]
+    outcomes: Sequence[Outcome]
     """One for each of the suite's cases."""
 
 
@@ -139,6 +139,9 @@ class Course(ABC):
     @abstractmethod
     def suite(self, name: str) -> Suite:
         """The cases that count here, worked out once."""
+
+    def hints(self, name: str) -> tuple[str, ...]:
+        return self.brief(name).hints
 
     def preload(self, names: Iterable[str]) -> list[str]:
         """The modules that these exercises' harnesses import, for a launcher to import once."""

@@ -9,7 +9,7 @@ from fitlings.study.memory import recall, remember
 
 def next_hint(course: Course, root: Path, name: str) -> list[Line]:
     """The hints given so far, and a new one if any is left."""
-    hints, given = course.brief(name).hints, recall(root).hints
+    hints, given = course.hints(name), recall(root).hints
     count = min(given.get(name, 0) + 1, len(hints))
     remember(root, hints=given | {name: count})
     lines = []

@@ -5,7 +5,7 @@ import re
 import warnings
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from fitlings.runner.child.statements import Statement, split
@@ -13,6 +13,7 @@ from fitlings.runner.submission import Cell
 
 # What looks like a definition may lie inside a string. So many in a row are looked past.
 _LOOK_AHEAD = 8
+_MAX_STRAYS = 50  # lines that lost their indent; each costs a parse
 _DEF = re.compile(r"\s*def\s+(\w+)")
 
 
@@ -99,7 +100,9 @@ def _broken_block(lines: Sequence[str], at: int) -> Iterator[Block]:
     first = next((n for n, line in enumerate(lines) if not line.startswith("@")), 0)
     if found := _DEF.match(lines[first]):
         margin = (n for n in range(first + 1, len(lines)) if re.match(r"[^\s#)\]}]", lines[n]))
-        stop = next((n for n in margin if _leaves_the_function(lines, n)), len(lines))
+        stop = next(
+            (n for n in islice(margin, _MAX_STRAYS) if _leaves_the_function(lines, n)), len(lines)
+        )
         while not lines[stop - 1].strip() or lines[stop - 1].startswith("#"):
             stop -= 1
         yield Block(found[1], at, at + stop)

@@ -53,7 +53,8 @@ def _survey_file(file: SourceFile, names: tuple[str, ...], imported: str) -> dic
         elif isinstance(statements, list):
             chosen = select(statements, [name])
             needed = [line for statement in chosen for line in lines[extent(statement)]]
-            if all(s.is_stub for s in chosen if s.binds & {name, "*"}):
+            makers = [s for s in chosen if s.binds & {name, "*"}]
+            if all(s.is_stub for s in makers) and (makers or name not in text):
                 status = Status.TODO
         else:
             status = Status.ERROR
