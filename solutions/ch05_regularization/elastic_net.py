@@ -19,7 +19,7 @@ from ._sparse import (
 
 @exercise(
     compare=SparseRegression(),
-    seconds=20,
+    seconds=10,
     hints=[
         "Start from your lasso. Give the two penalties a strength each, and note which is smooth.",
         "The squared penalty has an ordinary gradient, so it belongs with the squared error. Only "

@@ -18,7 +18,7 @@ from ._sparse import (
 
 @exercise(
     compare=SparseRegression(),
-    seconds=20,
+    seconds=10,
     hints=[
         "|w| has no slope at 0, so there is no closed form, and plain gradient steps hop over 0. "
         "Your soft_threshold is the missing piece.",

@@ -16,7 +16,7 @@ def _problem(X: Floats, y: Ints, alpha: float) -> Problem:
 @exercise(
     compare=PenalisedLikelihood(),
     reference=lambda *args: _problem(*args).fit(),
-    seconds=20,
+    seconds=10,
     hints=[
         "There is no closed form. Start from zeros and walk downhill.",
         "The slope of one row's loss, with respect to its logit, is the predicted probability "

@@ -19,7 +19,7 @@ def _problem(X: Floats, y: Ints, alpha: float) -> Problem:
 @exercise(
     compare=PenalisedLikelihood(),
     reference=lambda *args: _problem(*args).fit(),
-    seconds=30,
+    seconds=15,
     hints=[
         "It is your logistic regression, with a row of weights and an intercept for each class.",
         "Write y as one-hot rows. The slope of a row's loss, with respect to its logits, is its "

@@ -15,7 +15,7 @@ Fit = tuple[Floats, float]
 
 @exercise(
     compare=SmallDualityGap(),
-    seconds=60,
+    seconds=25,
     hints=[
         "One alpha cannot move alone without breaking sum(alphas * y) = 0, but two can. Start "
         "from zeros and improve one pair at a time: that is SMO.",

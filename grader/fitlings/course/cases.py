@@ -4,7 +4,7 @@ import inspect
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import count, islice
 from pathlib import Path
 from typing import Any
@@ -125,7 +125,7 @@ class CaseMaker:
         @cache
         def known_mistakes() -> Sequence[KnownMistake]:
             return [
-                KnownMistake(m.diagnosis, tuple(self.outcome(m.function, c) for c in suite.cases))
+                KnownMistake(m.diagnosis, _Outcomes(partial(self.outcome, m.function), suite.cases))
                 for m in exercise.mistakes
             ]
 
@@ -153,6 +153,19 @@ class CaseMaker:
         where = f"{function.__code__.co_filename}:{function.__code__.co_firstlineno}"
         with course_code(self._path.parents[1], where, doing), _quiet():
             yield
+
+
+class _Outcomes(Sequence[Outcome]):
+    """Worked out one by one, since the first case usually rules a mistake out."""
+
+    def __init__(self, outcome: Callable[[Case], Outcome], cases: Sequence[Case]) -> None:
+        self._outcome, self._cases = cache(outcome), cases
+
+    def __len__(self) -> int:
+        return len(self._cases)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._outcome(self._cases[index])
 
 
 def _quiet() -> AbstractContextManager[object]:

@@ -125,7 +125,7 @@ def _store(suite: Suite, package: str) -> dict[str, Any]:
         "seconds": suite.seconds,
         "public": _store_groups(suite.public),
         "themes": _store_groups(suite.themes),
-        "mistakes": suite.known_mistakes(),
+        "mistakes": [(diagnosis, [*outcomes]) for diagnosis, outcomes in suite.known_mistakes()],
     }
 
 

@@ -1,12 +1,14 @@
 """Running the checks over exercises and secrets."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from fitlings.course.live import LiveCourse
 from fitlings.errors import CourseError
 from fitlings.proof.mutants import Survey, survey
-from fitlings.proof.verify import verify_cases, verify_texts
+from fitlings.proof.verify import named_on_public_cases, verify_cases, verify_texts
+from fitlings.runner.cores import on_every_core
 from fitlings.runner.launch import Launcher, best_launcher
 
 
@@ -19,13 +21,24 @@ class Proof(NamedTuple):
     equivalent: int = 0
 
 
-def prove(course: LiveCourse, names: Iterable[str], secrets: int, mutants: bool) -> Iterator[Proof]:
-    with best_launcher() as launcher:
-        for name in names:
-            try:
-                yield _prove(course, name, secrets, mutants, launcher)
-            except CourseError as error:  # one broken file should not hide the state of the rest
-                yield Proof(name, [str(error).removeprefix(f"{course.path(name)}:").lstrip()])
+def prove(course: LiveCourse, names: Sequence[str], secrets: int, mutants: bool) -> Iterator[Proof]:
+    def prove_batch(batch: Sequence[str]) -> list[Proof]:
+        proofs = []
+        with best_launcher() as launcher:
+            for name in batch:
+                try:
+                    proofs.append(_prove(course, name, secrets, mutants, launcher))
+                except (
+                    CourseError
+                ) as error:  # one broken file should not hide the state of the rest
+                    problem = str(error).removeprefix(f"{course.path(name)}:").lstrip()
+                    proofs.append(Proof(name, [problem]))
+        return proofs
+
+    # A launcher takes a moment to start, which only quick proofs need to share.
+    size = 1 if secrets > 1 or mutants else 4
+    batches = [names[start : start + size] for start in range(0, len(names), size)]
+    return chain.from_iterable(on_every_core(prove_batch, batches, each=1))
 
 
 def trial_secret(number: int) -> bytes:
@@ -36,8 +49,10 @@ def trial_secret(number: int) -> bytes:
 def _prove(course: LiveCourse, name: str, secrets: int, mutants: bool, launcher: Launcher) -> Proof:
     problems = [*verify_texts(course, name, launcher), *verify_cases(course, name, launcher)]
     seen: dict[str, list[int]] = {}
+    settled = named_on_public_cases(course.suite(name)) if secrets > 1 else frozenset()
     for number in range(1, secrets):
-        for problem in verify_cases(course.with_secret(trial_secret(number)), name, launcher):
+        other = course.with_secret(trial_secret(number))
+        for problem in verify_cases(other, name, launcher, settled):
             seen.setdefault(problem, []).append(number)
     for problem, numbers in list(seen.items())[:10]:
         if problem not in problems:

@@ -2,7 +2,9 @@
 
 import dis
 import doctest
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -12,13 +14,13 @@ from fitlings.authoring import Case
 from fitlings.authoring.source import import_block
 from fitlings.course.live import LiveCourse
 from fitlings.course.mount import course_code
-from fitlings.course.suite import Group, Suite
+from fitlings.course.suite import Group, KnownMistake, Suite
 from fitlings.course.workspace import answer_files, stub_files
 from fitlings.judge.grading import grade_exercise, judge, open_session
 from fitlings.judge.result import Result, Status
+from fitlings.judge.verdicts import judge_call
 from fitlings.reports.text import as_plain, result_lines
 from fitlings.runner.launch import Launcher
-from fitlings.runner.protocol import Outcome
 from fitlings.runner.replies import Run
 from fitlings.runner.submission import Submission, python_file
 
@@ -38,8 +40,10 @@ def verify_texts(course: LiveCourse, name: str, launcher: Launcher) -> Iterator[
         yield from _false_examples(course, name)
 
 
-def verify_cases(course: LiveCourse, name: str, launcher: Launcher) -> Iterator[str]:
-    """The hidden and the practice cases that the course's secret gives."""
+def verify_cases(
+    course: LiveCourse, name: str, launcher: Launcher, settled: frozenset[int] = frozenset()
+) -> Iterator[str]:
+    """The cases that the course's secret gives. `settled` mistakes need only be caught."""
     cases = course.cases(name)
     for kind, suite in [("hidden", cases.hidden), ("practice", cases.practice)]:
         model = grade_files(course, suite, answer_files(course, [name]), launcher)
@@ -49,7 +53,7 @@ def verify_cases(course: LiveCourse, name: str, launcher: Launcher) -> Iterator[
         if not suite.varied:
             yield f"one answer passes all of each {kind} theme. Add a theme whose answers vary."
         yield from _rewarded_cheats(suite, kind)
-        yield from _misjudged_mistakes(suite, kind)
+        yield from _misjudged_mistakes(suite, kind, settled)
 
 
 def grade_files(
@@ -58,13 +62,6 @@ def grade_files(
     submission = Submission(tuple(python_file(path, text) for path, text in files.items()))
     with open_session(course, submission, launcher) as session:
         return grade_exercise(session, suite)
-
-
-def judge_outcomes(suite: Suite, outcome_of: Callable[[Case], Outcome]) -> Result:
-    def run(groups: Sequence[Group]) -> Run:
-        return Run(groups=[[outcome_of(case) for case in group.cases] for group in groups])
-
-    return judge(suite, run(suite.public), run(suite.themes))
 
 
 def _rewarded_cheats(suite: Suite, kind: str) -> Iterator[str]:
@@ -84,30 +81,52 @@ def _rewarded_cheats(suite: Suite, kind: str) -> Iterator[str]:
                 yield f"{cheat} earns marks on the {kind} theme '{theme.name}'. Tighten the rule."
 
 
-def _misjudged_mistakes(suite: Suite, kind: str) -> Iterator[str]:
+def named_on_public_cases(suite: Suite) -> frozenset[int]:
+    """The known mistakes, by position, whose names do not depend on the secret."""
+    count = len(suite.public)
+    known = [m._replace(outcomes=[*islice(m.outcomes, count)]) for m in suite.known_mistakes()]
+    public = replace(suite, themes=(), known_mistakes=lambda: known)
+    return frozenset(
+        position
+        for position, mistake in enumerate(known)
+        if _judge_mistake(public, mistake).mistake == mistake.diagnosis.name
+    )
+
+
+def _misjudged_mistakes(suite: Suite, kind: str, settled: frozenset[int]) -> Iterator[str]:
     known = suite.known_mistakes()
-    results = [
-        judge_outcomes(suite, dict(zip(suite.cases, outcomes, strict=True)).__getitem__)
-        for _, outcomes in known
-    ]
+    themed = range(len(suite.public), len(suite.cases))
     # One form of a mistake may fail on a single input only, which then has to be a public case.
-    caught = {
-        mistake.diagnosis.name
-        for mistake, result in zip(known, results, strict=True)
-        if any(theme.failure for theme in result.themes)
-    }
-    for ((name, _), outcomes), result in zip(known, results, strict=True):
-        if typos := [o.fault for o in outcomes if o.fault and o.fault.exception == "NameError"]:
+    caught: set[str] = set()
+    for (name, _), outcomes in known:
+        verdicts = (judge_call(suite, suite.cases[index], outcomes[index]) for index in themed)
+        if name not in caught and not all(verdict.passed for verdict in verdicts):
+            caught.add(name)
+    for position, mistake in enumerate(known):
+        name = mistake.diagnosis.name
+        if position in settled and name in caught:
+            continue
+        result = _judge_mistake(suite, mistake)
+        raised = [outcome.fault for outcome in mistake.outcomes if outcome.fault]
+        if typos := [fault for fault in raised if fault.exception == "NameError"]:
             yield f"the mistake {name} raises {typos[0].message}. Mend it, so that it runs."
         elif name not in caught or result.status is Status.PASSED:
             yield f"no {kind} case catches the mistake {name}. Add a theme that does."
         elif result.mistake != name:
-            raised = [outcome.fault.message for outcome in outcomes if outcome.fault]
             yield (
                 f"on {kind} cases, the mistake {name} is named {result.mistake or 'nothing'}. "
                 "Add a case that tells it from the others, or give alike mistakes one name."
-                + "".join(f" It raises {message}" for message in raised[:1])
+                + "".join(f" It raises {fault.message}" for fault in raised[:1])
             )
+
+
+def _judge_mistake(suite: Suite, mistake: KnownMistake) -> Result:
+    outcomes = iter(mistake.outcomes)
+
+    def run(groups: Sequence[Group]) -> Run:
+        return Run(groups=[[next(outcomes) for _ in group.cases] for group in groups])
+
+    return judge(suite, run(suite.public), run(suite.themes))
 
 
 def _foreign_names(course: LiveCourse, name: str) -> Iterator[str]:
