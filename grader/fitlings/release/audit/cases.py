@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fitlings import plain
 from fitlings.authoring import Case
 from fitlings.course.live import LiveCourse
 from fitlings.release.audit.needles import Needles
@@ -26,6 +27,8 @@ BITS = 48
 """How unlikely a whole case of round numbers or words must be, before it counts as recognised."""
 
 _NUMBER = re.compile(rb"(?<![\w.])-?\d+\.?\d*(?:[eE][-+]?\d+)?")
+# The arguments of a case as a recording holds them, however few and round their numbers are.
+_FLAT_CASE = re.compile(rb'\{"dict":\[(?:[^{}]++|\{[^{}]*+\})*+\}')
 _WORD = re.compile(r"\w+")
 
 
@@ -33,6 +36,7 @@ class HiddenCases:
     def __init__(self, course: LiveCourse, names: Iterable[str]) -> None:
         self._numbers, self._words = Needles(), Needles()
         self._exact: dict[float, str] = {}
+        self._recorded: dict[bytes, str] = {}
         makers = {name: course.cases(name) for name in names}
         for name, maker in makers.items():
             for theme in maker.hidden.themes:
@@ -40,6 +44,8 @@ class HiddenCases:
                     self._learn(case, f"a hidden case of {name} ({theme.name})")
         # What a practice case shares with a hidden one, such as a fixed grid, is not secret.
         for maker in makers.values():
+            for case in maker.practice.cases:
+                self._recorded.pop(plain.dumps(case.args), None)
             shared = [(case.args, case.expected) for case in maker.practice.cases]
             numbers = _numbers_of(shared)
             self._numbers.forget(_rounded(numbers))
@@ -53,7 +59,10 @@ class HiddenCases:
         else:
             numbers, words = _read_binary(view.data), []
         exact = sorted(self._exact[each] for each in self._exact.keys() & numbers.tolist())
-        return self._numbers.find(_rounded(numbers)) + self._words.find(words) + exact
+        whole = [
+            self._recorded[each] for each in _FLAT_CASE.findall(view.data) if each in self._recorded
+        ]
+        return self._numbers.find(_rounded(numbers)) + self._words.find(words) + exact + whole
 
     def _learn(self, case: Case, what: str) -> None:
         runs = [run for value in case.args.values() if (run := _random_run(_numbers_of(value)))]
@@ -61,6 +70,7 @@ class HiddenCases:
             self._numbers.add(run, what)
         numbers = _numbers_of(case.args)
         if not runs:
+            self._recorded[plain.dumps(case.args)] = what
             self._exact.update(dict.fromkeys(numbers[_look_random(numbers)][:RUN].tolist(), what))
             if _is_unlikely(rounded := _rounded(numbers)):
                 self._numbers.add(rounded, what)
