@@ -16,9 +16,9 @@ from typing import NamedTuple
 import psutil
 from made_up import answers_to, fresh_copy, hand_in
 
-from fitlings.classroom.jobs.pool import usable_cores
 from fitlings.course.live import LiveCourse
 from fitlings.course.workspace import init_course
+from fitlings.runner.cores import usable_cores
 
 CLASS = 200
 FITLINGS = [sys.executable, "-m", "fitlings"]
@@ -70,11 +70,12 @@ class Bench:
         self._course = LiveCourse(self._root)
 
     def fitlings(self, name: str, size: int, repeats: int = 1) -> tuple[float, dict[str, float]]:
-        """The median of cold runs: a new process, a new gradebook and an empty output folder."""
+        """The median of cold runs: a new process and gradebook, and nothing kept from before."""
         out, costs = self._folder / "out", []
         for _ in range(repeats):
             site = self._site(name, size)
-            shutil.rmtree(out, ignore_errors=True)
+            for kept in (out, self._root / ".fitlings" / "recordings"):
+                shutil.rmtree(kept, ignore_errors=True)
             command = [*FITLINGS, "grade", str(site / "submitted"), "--out", str(out)]
             costs.append(measure(command, self._root))
         (seconds, peak), rerun = sorted(costs)[repeats // 2], measure(command, self._root)

@@ -79,5 +79,5 @@ def test_a_cluster_that_loses_a_worker_gives_the_marks_of_a_local_run(tmp_path, 
     assert len(list(home.glob("fitlings-course-*"))) == 1  # the killed worker's
     assert not list(home.rglob("*.json.gz"))
 
-    (home / "tls.yaml").write_text("")
+    (home / "tls.yaml").write_text("distributed: {comm: {timeouts: {connect: 1s}}}")  # and no key
     assert "Cannot use the Dask scheduler" in grade(root, "--scheduler", address, expect=2)

@@ -12,6 +12,8 @@ from fitlings.course.config import LateRule
 from fitlings.course.selection import FileNote
 from fitlings.judge.result import Status
 
+_NOTHING = (Status.TODO, 0.0, None, "")
+
 
 class State(StrEnum):
     GRADED = "graded"
@@ -47,6 +49,7 @@ class Mark(NamedTuple):
     max_score: float
     auto_score: float
     mistake: str | None
+    hint: str
     comment: str
 
 
@@ -96,12 +99,12 @@ def make_record(
 
 
 def _mark(name: str, student: Student, graded: Graded | None, points: float) -> Mark:
-    status, auto, mistake = graded.answers[name][:3] if graded else (Status.TODO, 0.0, None)
+    status, auto, mistake, hint = graded.answers[name][:4] if graded else _NOTHING
     score, comments = auto, []
     for override in filter(None, [student.overrides.get(name), student.formgrader.get(name)]):
         score = (score if override.score is None else override.score) + override.extra
         comments.append(override.comment)
-    return Mark(status, score, points, auto, mistake, "\n".join(filter(None, comments)))
+    return Mark(status, score, points, auto, mistake, hint, "\n".join(filter(None, comments)))
 
 
 def _attention(graded: Graded) -> list[str]:

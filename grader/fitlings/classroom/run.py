@@ -1,9 +1,10 @@
 """`fitlings grade`: read the class, grade what has changed, then write everything out."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,9 +15,9 @@ from fitlings.classroom.intake.download import Download, Handin, Listing, Platfo
 from fitlings.classroom.intake.overrides import HEADER, OVERRIDES, read_overrides
 from fitlings.classroom.intake.roster import Roster, read_roster
 from fitlings.classroom.jobs.graded import Store
-from fitlings.classroom.jobs.grader import Kit, engine_digest
-from fitlings.classroom.jobs.pool import Job, LocalPool, Pool, usable_cores
-from fitlings.classroom.marks import State, Student, make_record
+from fitlings.classroom.jobs.kit import Kit, make_kit
+from fitlings.classroom.jobs.pool import Job, LocalPool, Pool
+from fitlings.classroom.marks import Record, State, Student, make_record
 from fitlings.classroom.outputs import folder
 from fitlings.classroom.outputs.pages import class_page, feedback_page
 from fitlings.classroom.outputs.report import Report, results_json
@@ -25,12 +26,12 @@ from fitlings.classroom.students import list_students, set_deadlines
 from fitlings.course.config import Assignment, LateRule
 from fitlings.course.live import LiveCourse
 from fitlings.course.nbgrader_layout import require_same_secret
-from fitlings.course.recorded import record
 from fitlings.course.secret import fingerprint, state_folder
 from fitlings.errors import FitlingsError
 from fitlings.files import write_atomic
 from fitlings.judge.result import Status
 from fitlings.runner.confinement import require_confinement
+from fitlings.runner.cores import on_every_core, usable_cores
 
 if TYPE_CHECKING:
     from fitlings.classroom.gradebook.book import Gradebook
@@ -103,21 +104,21 @@ class _Run:
 
     def complete(self) -> Outcome:
         """Nothing that an earlier run wrote is touched until everyone has been graded."""
-        recording = record(self._course, self._assignment, hidden=True)
-        kit = Kit(recording, self._options.confined, engine_digest())
-        with ExitStack() as stack:
-            pool = stack.enter_context(closing(self._pool(kit)))
+        kit = make_kit(self._course, self._assignment, self._options.confined, self._options.jobs)
+        with closing(self._pool(kit)) as pool:
             # Workers warm up meanwhile. Whatever is wrong with the input is said before grading.
             book, copier = self._nbgrader()
             students, notices = self._students(book)
             state_folder(self._out)
             graded_anew = self._grade(pool, kit)
         report = self._report(students, notices)
-        for done, student in enumerate(students.values(), 1):
-            self._write_student(report, student, copier)
-            self._progress("Writing", done, len(students))
+        self._progress("Writing", 0, len(students))
+        write = partial(self._write_student, report, copier)
+        for record in on_every_core(write, [*students.values()], 30, self._options.jobs):
+            report.records.append(record)
+            self._progress("Writing", len(report.records), len(students))
         if book:
-            book.write(report.records, report.hints)
+            book.write(report.records)
         report.notices += self._remarks(report)
         written = self._write_class(report)
         return Outcome(report, graded_anew, written, self._site.root if self._site else None)
@@ -136,7 +137,10 @@ class _Run:
     def _pool(self, kit: Kit) -> Pool:
         if not self._options.scheduler:
             jobs = self._options.jobs or usable_cores()
-            return LocalPool(kit, min(jobs, len(self._download.handins)))
+            pool = LocalPool(kit, min(jobs, len(self._download.handins)))
+            if not self._earlier:  # a rerun may have nothing to grade
+                pool.warm_up()
+            return pool
         try:
             from fitlings.classroom.jobs.cluster import ClusterPool
         except ImportError:
@@ -197,18 +201,15 @@ class _Run:
             notices=folder.keep_earlier(self._out, self._earlier, self._download.handins) + notices,
         )
 
-    def _write_student(self, report: Report, student: Student, copier: Copier | None) -> None:
+    def _write_student(self, report: Report, copier: Copier | None, student: Student) -> Record:
         handin = self._download.handins.get(student.id)
         graded = self._store.get(student.id) if handin else None
         record = make_record(student, graded, self._worth, self._assignment.late)
-        report.records.append(record)
-        for name, answer in graded.answers.items() if graded else ():
-            if answer.mistake:
-                report.hints.setdefault((name, answer.mistake), answer.hint)
         page = self._out / "feedback" / folder.on_disk(report.pages[student.id])
         write_atomic(page, feedback_page(report, record, graded))
         if copier and (handin or student.overrides):
             copier.write(student.id, handin or Handin(), graded)
+        return record
 
     def _write_class(self, report: Report) -> list[str]:
         sheets = spreadsheets(report, self._roster)

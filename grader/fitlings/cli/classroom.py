@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -90,21 +91,23 @@ def _progress_bar() -> Iterator[Callable[[str, int, int], None]]:
     from rich.console import Console
 
     columns = (progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn())
+    # Refreshed from here and not by a thread, beside which no worker could safely be forked.
+    console = Console(stderr=True)
     bar = progress.Progress(
-        "{task.description}", *columns, console=Console(stderr=True), transient=True
+        "{task.description}", *columns, console=console, transient=True, auto_refresh=False
     )
-    tasks: dict[str, progress.TaskID] = {}
+    task, shown_at = bar.add_task("Drawing cases", total=None), 0.0
 
     def show(stage: str, done: int, total: int) -> None:
-        if stage not in tasks:
-            bar.start()  # only now, so that its thread is not there when workers are forked
-            tasks[stage] = bar.add_task(stage, total=total)
-        bar.update(tasks[stage], completed=done)
+        nonlocal shown_at
+        if done in (0, total) or time.monotonic() - shown_at > 0.1:
+            if not done:
+                bar.reset(task)
+            bar.update(task, description=stage, completed=done, total=total, refresh=True)
+            shown_at = time.monotonic()
 
-    try:
+    with bar:
         yield show
-    finally:
-        bar.stop()
 
 
 def _print_summary(outcome: "Outcome", out: Path) -> None:

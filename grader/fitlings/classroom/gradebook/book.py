@@ -78,7 +78,7 @@ class Gradebook:
                     given = students[row.student_id].formgrader
                     given[name] = given.get(name, Override())._replace(comment=row.manual_comment)
 
-    def write(self, records: list[Record], hints: Mapping[tuple[str, str], str]) -> None:
+    def write(self, records: list[Record]) -> None:
         """All or nothing. Only columns that `nbgrader autograde` writes are changed."""
         records = [r for r in records if r.state is not State.MISSING or r.student.overrides]
         with self._transaction() as db:
@@ -86,11 +86,9 @@ class Gradebook:
             if new := [{"id": r.student.id} for r in records if r.student.id not in known]:
                 db.execute(t.student.insert(), new)
             for start in range(0, len(records), _BATCH):
-                self._write(db, records[start : start + _BATCH], hints)
+                self._write(db, records[start : start + _BATCH])
 
-    def _write(
-        self, db: Connection, records: list[Record], hints: Mapping[tuple[str, str], str]
-    ) -> None:
+    def _write(self, db: Connection, records: list[Record]) -> None:
         times = {(r.student.id, self._id): {"timestamp": _naive(r.student)} for r in records}
         submissions = _put(db, t.submission, ("student_id", "assignment_id"), times)
         penalties = {
@@ -103,7 +101,7 @@ class Gradebook:
         grades, comments = dict[tuple[str, str], Values](), dict[tuple[str, str], Values]()
         for record in records:
             submission = submissions[record.student.id, self._id]
-            scores, remarks = self._entries(record, hints)
+            scores, remarks = self._entries(record)
             for cell in self._cells:  # the instructor may have added cells, to be marked by hand
                 key = notebooks[submission, cell.notebook_id], cell.id
                 if cell.type != "SolutionCell":
@@ -114,9 +112,7 @@ class Gradebook:
         _put(db, t.grade, keys, grades, auto_score=None, needs_manual_grade=True)
         _put(db, t.comment, keys, comments, auto_comment=None)
 
-    def _entries(
-        self, record: Record, hints: Mapping[tuple[str, str], str]
-    ) -> tuple[dict[str, Values], dict[str, Values]]:
+    def _entries(self, record: Record) -> tuple[dict[str, Values], dict[str, Values]]:
         """By cell. A comment is shown as HTML, so it holds nothing that a student wrote."""
         scores, remarks, overrides = {}, {}, record.student.overrides
         opening = overrides.get(WHOLE, Override()).comment
@@ -126,8 +122,7 @@ class Gradebook:
             auto = None if score is None else round(score * place.scale, 4)
             scores[place.points] = {"auto_score": auto, "needs_manual_grade": auto is None}
             scores[place.check] = {"auto_score": 0.0, "needs_manual_grade": False}
-            hint = hints[name, mark.mistake] if mark and mark.mistake else ""
-            text = "\n\n".join(filter(None, [opening, given.comment, hint]))
+            text = "\n\n".join(filter(None, [opening, given.comment, mark and mark.hint]))
             remarks[place.solution], opening = {"auto_comment": html.escape(text) or None}, ""
         return scores, remarks
 

@@ -10,7 +10,8 @@ from distributed import Client, WorkerPlugin, get_worker
 
 from fitlings.classroom.intake.bundle import Bundle
 from fitlings.classroom.jobs.graded import Graded
-from fitlings.classroom.jobs.grader import Grader, Kit
+from fitlings.classroom.jobs.grader import Grader
+from fitlings.classroom.jobs.kit import Kit
 from fitlings.classroom.jobs.pool import Pool
 from fitlings.errors import FitlingsError
 

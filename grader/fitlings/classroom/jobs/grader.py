@@ -1,17 +1,13 @@
 """The job: one student's files in, their rendered results out."""
 
-import hashlib
 import shutil
-import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from fitlings.classroom.intake.bundle import Bundle
 from fitlings.classroom.jobs.graded import Answer, Graded
+from fitlings.classroom.jobs.kit import Kit, engine_digest
 from fitlings.course.recorded import RecordedCourse
 from fitlings.course.selection import FileNote, select
 from fitlings.course.suite import Course
@@ -23,31 +19,6 @@ from fitlings.reports import html
 from fitlings.reports.text import as_plain, result_lines, summary
 from fitlings.runner.confinement import confined_launcher
 from fitlings.runner.launch import Launcher, best_launcher
-
-_ENGINE = Path(__file__).parents[2]
-_DECIDING = ("authoring", "runner", "course", "judge", "reports", "classroom/jobs")
-
-
-class Kit(NamedTuple):
-    """All that a worker is told of the course, so that it needs no file of the instructor's."""
-
-    recording: dict[str, bytes]
-    confined: bool
-    engine: str
-
-    def digest(self) -> str:
-        """Changes with anything, other than a submission, that can change a result."""
-        versions = (self.confined, self.engine, sys.version_info[:2], np.__version__)
-        return _digest({**self.recording, "": repr(versions).encode()})
-
-
-def engine_digest() -> str:
-    paths = [
-        *_ENGINE.glob("*.py"),
-        *(path for part in _DECIDING for path in (_ENGINE / part).rglob("*")),
-    ]
-    sources = (path for path in paths if path.suffix in (".py", ".html"))
-    return _digest({p.relative_to(_ENGINE).as_posix(): p.read_bytes() for p in sources})
 
 
 def launcher_for(course: Course, names: tuple[str, ...], confined: bool) -> Launcher:
@@ -119,8 +90,3 @@ def _doubts(results: list[Result]) -> list[str]:
         elif result.public and not result.score and not any(g.failure for g in result.public):
             tabled.append(result.name)
     return [f"{kind}: {', '.join(names)}." for kind, names in kinds.items() if names]
-
-
-def _digest(files: dict[str, bytes]) -> str:
-    sums = sorted((name, hashlib.sha256(data).hexdigest()) for name, data in files.items())
-    return hashlib.sha256(ascii(sums).encode()).hexdigest()

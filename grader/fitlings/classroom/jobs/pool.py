@@ -1,10 +1,7 @@
 """Running jobs side by side, with few enough under way that memory does not grow with the class."""
 
 import multiprocessing
-import os
-import signal
 import sys
-import threading
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
@@ -14,8 +11,10 @@ from typing import NamedTuple
 
 from fitlings.classroom.intake.bundle import MAX_CODE_BYTES, Bundle
 from fitlings.classroom.jobs.graded import Graded
-from fitlings.classroom.jobs.grader import Grader, Kit
+from fitlings.classroom.jobs.grader import Grader
+from fitlings.classroom.jobs.kit import Kit
 from fitlings.errors import FitlingsError
+from fitlings.runner.cores import follow_parent
 
 
 class Job(NamedTuple):
@@ -78,6 +77,10 @@ class LocalPool(Pool):
             self._start()
             return self.submit(bundle)
 
+    def warm_up(self) -> None:
+        for _ in range(self._workers):
+            self._executor.submit(_warm_up)
+
     def close(self) -> None:
         self._stop.send_bytes(b"stop")
         self._executor.shutdown(cancel_futures=True)
@@ -87,11 +90,6 @@ class LocalPool(Pool):
         context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
         stopped, self._stop = context.Pipe(duplex=False)
         self._executor = ProcessPoolExecutor(self._workers, context, _begin, (self._kit, stopped))
-        self._executor.submit(_warm_up)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _bytes(jobs: Iterable[Job]) -> int:
@@ -112,25 +110,12 @@ _kit: list[Kit] = []
 
 def _begin(kit: Kit, stopped: Connection) -> None:
     _kit.append(kit)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
-    signal.signal(signal.SIGTERM, _leave)
-    threading.Thread(target=_leave_with_parent, args=[stopped], daemon=True).start()
+    follow_parent(_tidy, [stopped])
 
 
-def _leave_with_parent(stopped: Connection) -> None:
-    """At once, even from a slow job, and also if the parent was killed."""
-    parent = multiprocessing.parent_process()
-    assert parent
-    multiprocessing.connection.wait([parent.sentinel, stopped])
-    _leave()
-
-
-def _leave(*_: object) -> None:
-    try:
-        if _grader.cache_info().currsize:
-            _grader().close()
-    finally:
-        os._exit(0)
+def _tidy() -> None:
+    if _grader.cache_info().currsize:
+        _grader().close()
 
 
 @cache

@@ -1,7 +1,7 @@
 """Each student's feedback, and the instructor's view of the class."""
 
 import statistics
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,7 +61,7 @@ def class_page(report: Report) -> str:
         median=statistics.median(scores or [0]),
         histogram=[bins[index] for index in range(BINS)],
         difficulties=_difficulties(report, graded),
-        mistakes=_mistakes(report, graded),
+        mistakes=_mistakes(graded),
         bands=BANDS,
         band=_band,
         with_squares=len(report.records) * len(report.worth) <= MAX_SQUARES,
@@ -84,12 +84,12 @@ def _difficulties(report: Report, graded: list[Record]) -> list[Difficulty]:
     return sorted(found, key=lambda each: each.mean_share)
 
 
-def _mistakes(report: Report, graded: list[Record]) -> list[Mistake]:
+def _mistakes(graded: list[Record]) -> list[Mistake]:
     """The most common first."""
-    makers = defaultdict[tuple[str, str], list[str]](list)
+    found: dict[tuple[str, str], Mistake] = {}
     for record in graded:
         for name, mark in record.marks.items():
             if mark.mistake:
-                makers[name, mark.mistake].append(record.student.id)
-    found = [Mistake(*key, report.hints[key], ids) for key, ids in sorted(makers.items())]
-    return sorted(found, key=lambda mistake: -len(mistake.students))
+                first = Mistake(name, mark.mistake, mark.hint, [])
+                found.setdefault(first[:2], first).students.append(record.student.id)
+    return sorted(found.values(), key=lambda mistake: (-len(mistake.students), *mistake[:2]))

@@ -27,8 +27,6 @@ class Report:
     notices: list[str]
     """What the instructor should know, and concerns no one student."""
     records: list[Record] = field(default_factory=list)
-    hints: dict[tuple[str, str], str] = field(default_factory=dict)
-    """By exercise and mistake."""
 
     @property
     def max_score(self) -> float:
@@ -79,6 +77,7 @@ def _student(record: Record, report: Report) -> dict[str, Any]:
 
 def _exercise(mark: Mark) -> dict[str, Any]:
     entry = mark._asdict()
+    del entry["hint"]
     if mark.score == mark.auto_score and not mark.comment:
         del entry["auto_score"], entry["comment"]
     return entry
