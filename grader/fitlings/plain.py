@@ -33,7 +33,7 @@ class NotPlainError(ValueError):
 
 
 def dumps(value: object) -> bytes:
-    return json.dumps(_tag(value, 0), separators=(",", ":"), check_circular=False).encode()
+    return _ENCODER.encode(_tag(value, 0)).encode()
 
 
 def loads(data: bytes) -> Any:
@@ -51,6 +51,10 @@ def simplify(value: object) -> Any:
 def _tag(value: Any, depth: int) -> Any:
     if type(value) in _AS_THEY_ARE:
         return value
+    if type(value) is int and abs(value) < 1 << 60:  # spared the slow abstract classes below
+        return value
+    if type(value) is np.float64:
+        return float(value)
     if depth > MAX_DEPTH:
         raise NotPlainError(f"it is nested more than {MAX_DEPTH} levels deep")
     if isinstance(value, np.ndarray):
@@ -138,4 +142,5 @@ def _read_array(dtype: str, shape: list[Any], data: str) -> Any:
     return np.frombuffer(raw, dtype).reshape(shape)
 
 
+_ENCODER = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _DECODER = json.JSONDecoder(object_pairs_hook=_untag)

@@ -1,5 +1,6 @@
 """Comparison rules. A rule is a frozen dataclass of plain data, so that releases can carry it."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any
@@ -96,15 +97,16 @@ def _inexact(expected: Any) -> bool:
 
 def _plainly_agree(yours: Any, expected: Any, allowed: Any) -> bool:
     """The usual case, quickly. Strictly less, so that an infinite allowance proves nothing."""
-    close = yours == expected
-    if _inexact(expected) and is_numeric(yours):
-        close = abs(yours - expected) < allowed
+    inexact = _inexact(expected) and is_numeric(yours)
+    close = abs(yours - expected) < allowed if inexact else yours == expected
     return bool(close.all() if isinstance(close, np.ndarray) else close)
 
 
 def _agree(yours: Any, expected: Any, allowed: Any) -> Any:
     if not (_inexact(expected) and is_numeric(yours)):
         return np.asarray(yours == expected)
+    if type(yours) is float is type(expected) and math.isfinite(expected):
+        return np.bool_(yours == expected or abs(yours - expected) <= allowed)
     a, b = np.asarray(yours, float), np.asarray(expected)
     with np.errstate(all="ignore"):
         near = np.isfinite(b) & (np.abs(a - b) <= allowed)

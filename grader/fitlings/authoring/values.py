@@ -1,5 +1,6 @@
 """Bringing a returned value into the form of the expected one: type first, then shape."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ def conform(got: Any, like: Any, parts: Sequence[str] = (), label: str = RESULT)
     A list may stand for a tuple or an array, and any numeric type for another. Values are not
     compared, so they may still be NaN. `parts` names the items of a tuple in messages.
     """
+    if type(got) is float is type(like):
+        return got
     if isinstance(like, np.ndarray):
         return _conform_array(got, like, label)
     if isinstance(like, int | float):
@@ -60,6 +63,8 @@ def is_numeric(leaf: Any) -> bool:
 
 def largest(value: Any) -> float:
     """The largest finite magnitude anywhere in `value`."""
+    if isinstance(value, float):
+        return abs(float(value)) if math.isfinite(value) else 0.0
     sizes = [np.abs(np.asarray(leaf, float)) for _, leaf in leaves(value) if is_numeric(leaf)]
     return max((float(size[np.isfinite(size)].max(initial=0)) for size in sizes), default=0.0)
 

@@ -44,17 +44,22 @@ def advice(fault: Fault | None) -> str:
 
 
 def _known_mistake(suite: Suite, verdicts: Sequence[Verdict]) -> Diagnosis | None:
-    matches = [known for known in suite.known_mistakes() if _matches(suite, known, verdicts)]
+    # A failing case rules a mistake out soonest.
+    order = sorted(range(len(verdicts)), key=lambda index: verdicts[index].passed)
+    matches = [
+        known
+        for known in suite.known_mistakes()
+        if all(_agrees(suite, verdicts[index], known.outcomes[index]) for index in order)
+        and _is_telling(known, verdicts)
+    ]
     if len({known.diagnosis.name for known in matches}) == 1:
         return matches[0].diagnosis
     return None
 
 
-def _matches(suite: Suite, known: KnownMistake, verdicts: Sequence[Verdict]) -> bool:
+def _is_telling(known: KnownMistake, verdicts: Sequence[Verdict]) -> bool:
+    """Whether agreeing with `known` on every case is evidence of that mistake."""
     pairs = list(zip(verdicts, known.outcomes, strict=True))
-    pairs.sort(key=lambda pair: pair[0].passed)  # a failing case rules a mistake out soonest
-    if not all(_agrees(suite, verdict, outcome) for verdict, outcome in pairs):
-        return False
     if all(verdict.value_is_right for verdict in verdicts):
         return any(outcome.modified >= 0 for outcome in known.outcomes)
     if any(verdict.mismatch for verdict in verdicts):
