@@ -3,7 +3,7 @@ from matplotlib.figure import Figure
 
 from .._shared.lesson_fish import TRAINING, VALIDATION, polynomial_fish
 from ..public.datasets import fish, petals
-from ..public.experiments._drawing import Found, Kit, label_petals
+from ..public.experiments._drawing import Found, Kit, label_fish, label_petals
 
 
 def show_two_fits(kit: Kit, figure: Figure) -> Found:
@@ -16,6 +16,7 @@ def show_two_fits(kit: Kit, figure: Figure) -> Found:
         kit.plot_fit(ax, X[:, 0], weight, np.r_[intercept, coef])
         ax.collections[0].set(sizes=[10], color="0.62")
         ax.set_title(f"degree {degree}: R² = {score:.2f}")
+        label_fish(ax)
         ax.label_outer()
         numbers[f"r2_{degree}"] = score
     figure.set_figheight(2.8)
@@ -24,7 +25,7 @@ def show_two_fits(kit: Kit, figure: Figure) -> Found:
 
 def show_validation_curve(kit: Kit, figure: Figure) -> Found:
     data = polynomial_fish(kit, 5)
-    alphas = np.geomspace(1e-5, 1e3, 33)
+    alphas = np.geomspace(1e-8, 1e2, 21)
     fits = [kit.ridge_closed_form(*data.training, alpha) for alpha in alphas]
     scores = [np.array([data.score(fit, rows) for fit in fits]) for rows in (TRAINING, VALIDATION)]
     ax = figure.subplots()

@@ -119,7 +119,7 @@ def test_experiments_tell_the_story_that_the_lessons_do(course):
     assert n["line_at_10"] < 0 < min(n["parabola_at_10"], n["square"])
     assert n["train_5"] > n["train_2"] and n["new_5"] < n["new_1"] < n["new_2"]
     assert n["scaled"] > n["raw"] + 10
-    assert n["miss_ridge"] < n["miss_wild"] / 2
+    assert n["miss_ridge"] < n["miss_wild"] - 200
     assert min(n["ridge_new"], n["lasso_new"], n["net_new"]) > n["plain_new"] + 0.3
     assert n["lasso_kept"] < n["net_kept"] < n["ridge_kept"] == n["plain_kept"]
     assert n["soft_width"] > n["hard_width"]

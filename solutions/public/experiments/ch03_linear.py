@@ -65,7 +65,7 @@ def show_learning_rates(kit: Kit, figure: Figure) -> Found:
     best = kit.fit_line(x, y)[0]
     ax = figure.subplots()
     ax.axhline(best, color=INK, linestyle=":", linewidth=1.2, label="best slope")
-    for rate, marker in (0.2, "o"), (0.02, "s"), (0.92, "^"):
+    for rate, marker in (0.2, "o"), (0.02, "s"), (0.88, "^"):
         slopes = [kit.gradient_descent(x[:, None], y, rate, n)[0][0] for n in range(1, 13)]
         ax.plot([0, *slopes], marker=marker, linewidth=1.3, label=f"rate {rate}")
     ax.set(xlabel="epochs", ylabel="slope reached")

@@ -57,6 +57,7 @@ def show_price_of_error(kit: Kit, figure: Figure) -> Found:
 def show_virginica(kit: Kit, figure: Figure) -> Found:
     X, species = petals()
     length, species = X[species > 0, 0], species[species > 0]
+    # Both fits get centred features of order 1, as the exercises promise.
     (weight,), intercept = kit.logistic_regression(3 * (length[:, None] - 5), species - 1, 0.1)
     asked = np.linspace(3, 7, 81)
     chances = np.asarray(kit.sigmoid(weight * 3 * (asked - 5) + intercept))
@@ -75,7 +76,7 @@ def show_virginica(kit: Kit, figure: Figure) -> Found:
 
 def show_three_species(kit: Kit, figure: Figure) -> Found:
     X, species = petals()
-    centre, zoom = np.array([3.8, 1.2]), np.array([1, 2.5])
+    centre, zoom = np.array([3.8, 1.2]), np.array([0.8, 2])
     coef, intercept = kit.softmax_regression((X - centre) * zoom, species, 0.1)
 
     def scores(points: Floats) -> Floats:

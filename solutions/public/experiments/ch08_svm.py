@@ -78,7 +78,7 @@ def show_kernels(kit: Kit, figure: Figure) -> Found:
     X, species = X[_THREE_SPECIES], species[_THREE_SPECIES]
     y = np.where(species == 1, 1, -1)
     machines: list[tuple[str, Kernel, float]] = [
-        ("linear", _linear(kit), 0.5),
+        ("linear: no fence", _linear(kit), 0.5),
         ("polynomial, degree 2", lambda A, B: kit.polynomial_kernel(A, B, 2, 0.3, 1.0), 1.0),
         ("RBF, γ = 0.5", lambda A, B: kit.rbf_kernel(A, B, 0.5), 5.0),
         ("RBF, γ = 20", lambda A, B: kit.rbf_kernel(A, B, 20.0), 2.0),

@@ -74,7 +74,7 @@ def show_iris_tree(kit: Kit, figure: Figure) -> Found:
     flowers(ax, X, species)
     shade(ax, lambda points: kit.predict_tree(tree, points))
     label_petals(ax)
-    ax.legend(loc="upper left")
+    ax.legend(loc="lower right", frameon=True, framealpha=1)
     figure.set_figheight(5.1)
     right = np.count_nonzero(np.asarray(kit.predict_tree(tree, X)) == species)
     return f"Two questions name {right} of the 150 irises correctly.", dict(right=right)
