@@ -16,7 +16,7 @@ flags = ["-ffp-contract=off", "-fno-math-errno", *([] if checked else ["-O3", "-
 kernels = cythonize(
     Extension(
         "fitkernels._core",
-        ["ext/fitkernels/_core.pyx"],
+        ["ext/fitkernels/_core.pyx", "ext/fitkernels/vector/paths.c"],
         include_dirs=["ext/fitkernels"],
         depends=[header.as_posix() for header in Path("ext").rglob("*.h")],
         define_macros=[("FITKERNELS_PLAIN_512", None)] if checked else [],

@@ -1,5 +1,8 @@
 """Any form of the same numbers gives the same result, and bad input names its fault."""
 
+import doctest
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_equal
@@ -162,3 +165,9 @@ def test_a_malformed_node_matters_only_on_a_path(node, cause, copies):
     assert predict_tree(tree, [[0]] * copies).tolist() == [1] * copies
     with pytest.raises(ValueError, match=cause):
         predict_tree(tree, [[0], [1]] * copies)
+
+
+def test_the_manuals_example():
+    page = Path(__file__).parents[2] / "docs" / "kernels.md"
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert attempted and not failed

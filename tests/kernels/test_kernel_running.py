@@ -101,7 +101,7 @@ def test_ctrl_c_stops_a_call_that_would_take_minutes(kernel, make_arguments):
 
 @pytest.mark.parametrize("threads", ["1", "64"])
 @pytest.mark.parametrize("criterion", ["gini", "mse"])
-@pytest.mark.parametrize("d, dtype", [(1, float), (2, float), (12, float), (12, np.float32)])
+@pytest.mark.parametrize("d, dtype", [(1, float), (2, float), (12, float), (24, np.float32)])
 def test_a_tree_works_within_four_times_its_input(d, dtype, criterion, threads, monkeypatch):
     monkeypatch.setenv("FITKERNELS_THREADS", threads)
     X, y = tall(40_000, d).astype(dtype), rng.integers(50, size=40_000) * 1000

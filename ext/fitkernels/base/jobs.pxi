@@ -26,7 +26,7 @@ cdef extern from "pythread.h" nogil:
     void PyThread_release_lock(PyThread_type_lock lock)
 
 
-cdef double WORTH_A_THREAD = 120e3  # nanoseconds of work
+cdef double WORTH_A_THREAD = 100e3  # nanoseconds of work
 cdef double SIGNAL_INTERVAL = 0.05  # seconds
 
 
@@ -48,7 +48,9 @@ cdef inline int share_of(int workers, double nanoseconds) noexcept nogil:
 
 
 cdef int workers_for(double nanoseconds) except -1:
-    return 1 if nanoseconds < 2 * WORTH_A_THREAD else share_of(min(thread_limit(), 1024), nanoseconds)
+    if nanoseconds < 2 * WORTH_A_THREAD:
+        return 1
+    return share_of(min(thread_limit(), 1024), nanoseconds)
 
 
 cdef inline Py_ssize_t ceil_div(Py_ssize_t a, Py_ssize_t b) noexcept nogil:
@@ -189,6 +191,7 @@ cdef class Job(Memory):
             work_through(batch, 0)
             while not PyThread_acquire_lock_timed(batch.finished, 10_000, 0):
                 self.cancelled(0)
+            PyThread_release_lock(batch.finished)
             let_go(batch)
         else:
             for task in range(tasks):

@@ -5,8 +5,10 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.stdint cimport uint32_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy, memset
+
+import numpy as np
 
 
 cdef enum:
@@ -39,7 +41,8 @@ cdef class KdTree(Job):
     cdef Plot* plots  # the top of the tree, as a binary heap
     cdef Py_ssize_t first_plot, plot_count
     cdef Candidate** items
-    cdef bint met_non_finite
+    cdef uint64_t[::1] order  # a cell, and below it a query that lies there
+    cdef bint ordered, met_non_finite
 
     cdef int build(self, Problem problem, Py_ssize_t leaf_size, int workers) except -1:
         cdef Py_ssize_t n = problem.n, d = problem.d, room = 1 + 6 * n // leaf_size, i
@@ -105,13 +108,14 @@ cdef class KdTree(Job):
         cdef const double* column = &self.problem.X[0, cell.column]
         cdef uint32_t* rows = self.rows + plot.start
         cdef uint32_t* spare = self.spare + plot.start
-        cdef uint32_t row
-        cdef Py_ssize_t left = 0, d = self.d, i
-        cdef double cut = cell.cut
-        for i in range(plot.count):
-            row = rows[i]
-            rows[left] = spare[i - left] = row
-            left += column[row * d] <= cut
+        cdef uint32_t mask
+        cdef Py_ssize_t left = 0, first = 0, d = self.d, count, i
+        while first < plot.count:
+            count, mask = min(MASK_BITS, plot.count - first), 0
+            for i in range(first + count - 1, first - 1, -1):
+                mask = 2 * mask + (column[rows[i] * d] <= cell.cut)
+            left += deal(rows + first, count, mask, rows + left, spare + first - left)
+            first += count
         memcpy(rows + left, spare, 4 * (plot.count - left))
         cdef Py_ssize_t room = 1 + (plot.room - 3) * left // plot.count
         cell.right = <uint32_t>(plot.cell + 1 + room)
@@ -193,23 +197,27 @@ cdef class KdTree(Job):
             square += gap * gap
         return square
 
+    cdef inline Py_ssize_t nearer_half(self, const double* query, Py_ssize_t index) noexcept nogil:
+        cdef const Cell* cell = &self.cells[index]
+        return index + 1 + (cell.right - index - 1) * (query[cell.column] > cell.cut)
+
     cdef Py_ssize_t visit(
         self, const double* query, Py_ssize_t index, Shortlist* best
     ) noexcept nogil:
         """Search below a cell, nearer side first. Returns the work done, in rows measured."""
         cdef uint32_t skipped[DEEPEST_CELL]
         cdef double gaps[DEEPEST_CELL]
-        cdef Py_ssize_t waiting = 0, work = 0, far
+        cdef Py_ssize_t waiting = 0, work = 0, near
         cdef const Cell* cell
         cdef double gap
         while True:
             cell = &self.cells[index]
             while cell.right:
                 gap = query[cell.column] - cell.cut
-                far = index + 1 + (cell.right - index - 1) * (gap <= 0)
-                index = index + 1 + cell.right - far
-                skipped[waiting], gaps[waiting] = <uint32_t>far, gap * gap
-                waiting += 1
+                near = self.nearer_half(query, index)
+                skipped[waiting] = <uint32_t>(index + 1 + cell.right - near)
+                gaps[waiting] = gap * gap
+                waiting, index = waiting + 1, near
                 cell = &self.cells[index]
             work += cell.count
             self.search_leaf(query, cell, best)
@@ -238,27 +246,48 @@ cdef class KdTree(Job):
                 hits &= hits - 1
                 offer(best, squares[i], self.rows[first + i])
 
-    cdef double typical_work(self) except -1:
-        """The rows that a query measures, on average over a few."""
-        cdef Py_ssize_t k = self.problem.k, work = 0, i
+    cdef double typical_work(self, double enough) except -1:
+        """The mean rows measured for a few queries, or for two if that is already `enough`."""
+        cdef Py_ssize_t k = self.problem.k, work = 0, tried = 0
         cdef Candidate* items = <Candidate*>self.reserve(shortlist_room(k) * sizeof(Candidate))
         cdef Shortlist best
         with nogil:
-            for i in range(8):
+            while tried < min(8, 1 + self.problem.m // 64) and (tried < 2 or work < enough * tried):
                 best = empty_shortlist(items, k)
-                work += self.visit(&self.problem.Q[scattered(i, self.problem.m), 0], 0, &best)
-        return work / 8.0
+                work += self.visit(&self.problem.Q[scattered(tried, self.problem.m), 0], 0, &best)
+                tried += 1
+        return <double>work / tried
 
     cdef int solve(self, int workers) except -1:
+        cdef Py_ssize_t m = self.problem.m, tasks = ceil_div(m, QUERIES_A_TASK)
         self.items = <Candidate**>self.reserve_each(
             workers, shortlist_room(self.problem.k) * sizeof(Candidate)
         )
-        return self.run(<Step>KdTree.answer, ceil_div(self.problem.m, QUERIES_A_TASK), workers)
+        # Taken region by region, queries find their leaves in the cache.
+        self.ordered = 8 * self.problem.n * self.d > 2 * BLOCK_BYTES and 512 < m < 2**32
+        if self.ordered:
+            self.order = order = np.empty(m, np.uint64)
+            self.run(<Step>KdTree.locate, tasks, share_of(workers, 50.0 * m))
+            order.sort()
+        return self.run(<Step>KdTree.answer, tasks, workers)
+
+    cdef void locate(self, Py_ssize_t task, int _worker) noexcept nogil:
+        cdef Py_ssize_t first = task * QUERIES_A_TASK, query, index
+        for query in range(first, min(first + QUERIES_A_TASK, self.problem.m)):
+            index = 0
+            while self.cells[index].right and self.cells[index].count > 256:
+                index = self.nearer_half(&self.problem.Q[query, 0], index)
+            self.order[query] = <uint64_t>index << 32 | query
 
     cdef void answer(self, Py_ssize_t task, int worker) noexcept nogil:
-        cdef Py_ssize_t first = task * QUERIES_A_TASK, query
+        cdef Py_ssize_t first = task * QUERIES_A_TASK, turn, query
+        cdef Py_ssize_t last = min(first + QUERIES_A_TASK, self.problem.m)
         cdef Shortlist best
-        for query in range(first, min(first + QUERIES_A_TASK, self.problem.m)):
+        for turn in range(first, last):
+            query = <uint32_t>self.order[turn] if self.ordered else turn
+            if self.ordered and turn + 1 < last:
+                prefetch(&self.problem.Q[<uint32_t>self.order[turn + 1], 0])
+                prefetch(&self.problem.out[<uint32_t>self.order[turn + 1], 0])
             best = empty_shortlist(self.items[worker], self.problem.k)
             if self.visit(&self.problem.Q[query, 0], 0, &best) > 4096 and self.cancelled(worker):
                 return

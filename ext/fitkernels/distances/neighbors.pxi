@@ -1,26 +1,29 @@
 # nearest_neighbors: picks the quickest method for the data, and looks after extreme scales.
 
+from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport fabs, log2
 
 import numpy as np
 
 
-cdef bint solve_by_tree(Problem problem, double sieve_cost, bint forced) except -1:
-    """Answer with a k-d tree, unless building or searching it would cost more than sifting."""
+cdef bint solve_by_tree(Problem problem, double rival_cost, bint forced) except -1:
+    """Answer with a k-d tree, unless building or searching it costs more than going without."""
     cdef double n = problem.n, m = problem.m, d = problem.d
     # With few queries, large leaves save more in building than they cost in searching.
     cdef double leaf_size = max(32.0 if d < 5 else 64.0 if d < 9 else 128.0, 4 * n / m / d)
     cdef double build_cost = n * (2.5 * log2(1 + n / leaf_size) + 4 * d)
     # In many dimensions a tree helps only some data, so trying one must be cheap.
-    cdef double stake = 0.7 if d <= 4 else 0.3 if d <= 8 else 0.04
-    if problem.n >= 2**31 or (build_cost > stake * sieve_cost and not forced):
+    cdef double stake = 0.7 if d <= 4 else 0.3 if d <= 6 else 0.15 if d <= 8 else 0.04
+    if problem.n >= 2**31 or (build_cost > stake * rival_cost and not forced):
         return False
     cdef KdTree tree = KdTree()
     tree.build(problem, 4 if forced else <Py_ssize_t>leaf_size, workers_for(build_cost))
     if tree.met_non_finite:
         require_finite(problem.given_X.base, "X_train")
-    cdef double search_cost = m * (tree.typical_work() * (0.5 + 0.3 * d) + 60 * problem.k + 100)
-    if search_cost > sieve_cost and not forced:
+    cdef double row_cost = 0.5 + 0.3 * d
+    cdef double work = tree.typical_work(2 * rival_cost / m / row_cost)
+    cdef double search_cost = m * (work * row_cost + 60 * problem.k + 100)
+    if search_cost > rival_cost and not forced:
         return False
     tree.solve(workers_for(search_cost))
     return True
@@ -41,10 +44,11 @@ cdef int solve(Problem problem, str method) except -1:
     cdef double scan_cost = m * n * (1.5 + 0.45 * d) + listing
     cdef double sieve_cost = (
         (m + 3) * n * (d + 3) / 5 / min(4, chosen_path.lanes) + (n + m) * (4 + d) + m * k * d / 2
-        + listing + 50 * d + 2000
+        + 1.2 * listing + 50 * d + 2000
     )
-    if method in (None, "tree") and solve_by_tree(problem, min(scan_cost, sieve_cost), bool(method)):
-        return 0
+    if method is None or method == "tree":
+        if solve_by_tree(problem, min(scan_cost, sieve_cost), method is not None):
+            return 0
     if method == "sieve" or (method is None and sieve_cost < scan_cost and d <= SIEVE_COLUMNS):
         if solve_by_sieve(problem, sieve_cost):
             return 0
@@ -73,7 +77,7 @@ cdef int rescale_if_extreme(Problem problem, X, Q) except -1:
 
 
 cdef rank_at_any_scale(X, query):
-    """Order all rows by distance with each one's exponent kept apart, so nothing is out of range."""
+    """Order all rows by distance with the exponents kept apart, so nothing is out of range."""
     with np.errstate(over="ignore", under="ignore"):
         differences = X - query
         halved = np.isinf(differences).any(axis=1)
@@ -104,6 +108,7 @@ def neighbors_by(method, X_train, X_query, k):
     if problem.any_out_of_range:
         for query in np.flatnonzero(problem.out_of_range):
             neighbors[query] = rank_at_any_scale(X, Q[query])[:k]
+            PyErr_CheckSignals()
     return neighbors
 
 

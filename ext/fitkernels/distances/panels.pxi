@@ -4,10 +4,10 @@
 
 cimport cython
 from libc.math cimport INFINITY
-from libc.string cimport memset
 
 
 cdef enum:
+    BLOCK_BYTES = 192 * 1024  # of packed rows, to stay in the second-level cache
     CENTRE_SAMPLE = 9
     CENTRE_RANK = 4
 
@@ -18,7 +18,9 @@ cdef inline Py_ssize_t scattered(Py_ssize_t i, Py_ssize_t n) noexcept nogil:
     return <Py_ssize_t>((turns - <Py_ssize_t>turns) * n)
 
 
-cdef void find_centre(const double* rows, Py_ssize_t n, Py_ssize_t d, double* centre) noexcept nogil:
+cdef void find_centre(
+    const double* rows, Py_ssize_t n, Py_ssize_t d, double* centre
+) noexcept nogil:
     """The median of a few rows: near most of them, whatever the offset and the outliers."""
     cdef const double* sample[CENTRE_SAMPLE]
     cdef double least[CENTRE_RANK + 1]
@@ -44,27 +46,23 @@ cdef bint pack_panel(
 
     Places beyond `count` get an infinite norm, which keeps them out of every result.
     """
-    cdef cython.floating norms[4 * MOST_LANES]
+    cdef cython.floating first, second, first_norm, second_norm
     cdef double longest = 1e30 if cython.floating is float else 1e300
+    cdef const double* row
+    cdef const double* next_row
     cdef bint usable = True
     cdef Py_ssize_t f, j
-    count = min(count, width)
-    if count < width:
-        memset(panel, 0, d * width * sizeof(cython.floating))
-    for j in range(0, count - 1, 2):
+    for j in range(0, width, 2):  # two rows at a time, which compilers put in one vector
+        row, next_row = rows + min(j, count - 1) * d, rows + min(j + 1, count - 1) * d
+        first_norm = second_norm = 0
         for f in range(d):
-            panel[f * width + j] = <cython.floating>((rows[j * d + f] - centre[f]) * scale)
-            panel[f * width + j + 1] = <cython.floating>((rows[j * d + d + f] - centre[f]) * scale)
-    if count % 2:
-        j = count - 1
-        for f in range(d):
-            panel[f * width + j] = <cython.floating>((rows[j * d + f] - centre[f]) * scale)
-    for j in range(width):
-        norms[j] = 0
-    for f in range(d):
-        for j in range(width):
-            norms[j] += panel[f * width + j] * panel[f * width + j]
-    for j in range(width):
-        usable &= norms[j] < longest
-        panel[d * width + j] = norms[j] if j < count else INFINITY
+            first = <cython.floating>((row[f] - centre[f]) * scale)
+            second = <cython.floating>((next_row[f] - centre[f]) * scale)
+            panel[f * width + j], panel[f * width + j + 1] = first, second
+            first_norm += first * first
+            second_norm += second * second
+        panel[d * width + j], panel[d * width + j + 1] = first_norm, second_norm
+        usable &= first_norm + second_norm < longest
+    for j in range(count, width):
+        panel[d * width + j] = INFINITY
     return usable

@@ -1,34 +1,8 @@
 # What every neighbour search shares, and the plainest of them: measuring every pair.
-#
-# One number ranks a row: its squared differences from the query, added from left to right in
-# float64. Every method computes exactly that, so all give the same answer.
 
 cimport cython
 from libc.math cimport INFINITY
 from libc.stdint cimport int64_t
-
-
-cdef enum:
-    SCAN_BLOCK = 64  # rows
-
-
-cdef void measure(
-    const double* query, const double* X, Py_ssize_t d, Candidate* items, Py_ssize_t count
-) noexcept nogil:
-    """Set each candidate's square from its row. Four sums run together to hide their latency."""
-    cdef const double* rows[4]
-    cdef double sums[4]
-    cdef double difference
-    cdef Py_ssize_t i, j, f
-    for i in range(0, count, 4):
-        for j in range(4):
-            rows[j], sums[j] = X + items[min(i + j, count - 1)].row * d, 0
-        for f in range(d):
-            for j in range(4):
-                difference = query[f] - rows[j][f]
-                sums[j] += difference * difference
-        for j in range(4):
-            items[min(i + j, count - 1)].square = sums[j]
 
 
 cdef class Problem:
@@ -38,7 +12,7 @@ cdef class Problem:
     cdef const double[:, ::1] given_X, given_Q  # before any rescaling
     cdef Py_ssize_t n, m, d, k
     cdef int64_t[:, ::1] out
-    cdef unsigned char[::1] out_of_range  # by query: overflow or underflow may have hidden the order
+    cdef unsigned char[::1] out_of_range  # by query: overflow or underflow may hide the order
     cdef bint any_out_of_range
 
     @cython.final
@@ -120,26 +94,28 @@ cdef class Scan(Job):
         self, Py_ssize_t first, Py_ssize_t count, Py_ssize_t start, Py_ssize_t end, int worker
     ) noexcept nogil:
         """Offer rows start to end to the shortlists of `count` queries from `first` on."""
-        cdef Candidate block[SCAN_BLOCK]
-        cdef Py_ssize_t blocks = ceil_div(end - start, SCAN_BLOCK), turn, top, rows, i, j
-        cdef Py_ssize_t run = 1 + 2048 // (SCAN_BLOCK * self.problem.d), runs = ceil_div(blocks, run)
-        cdef Py_ssize_t stride = shuffling_stride(runs)
+        cdef double squares[LINE]
+        cdef Py_ssize_t d = self.problem.d, length = min(LINE, 4 * ceil_div(1024, d))
+        cdef Py_ssize_t run = length * ceil_div(2048, length * d)  # rows, enough to be prefetched
+        cdef Py_ssize_t runs = ceil_div(end - start, run), stride = shuffling_stride(runs)
+        cdef Py_ssize_t turn, top, bottom, rows, i, j
         cdef Shortlist* best
-        for turn in range(runs * run):
-            if turn % 64 == 63 and self.cancelled(worker):
+        for turn in range(runs):
+            if self.cancelled(worker):
                 return
-            top = start + (turn // run * stride % runs * run + turn % run) * SCAN_BLOCK
-            rows = min(SCAN_BLOCK, end - top)
-            for j in range(rows):
-                block[j].row = top + j
-            for i in range(count):
-                best = &self.lists[worker][i]
-                measure(&self.problem.Q[first + i, 0], &self.problem.X[0, 0], self.problem.d,
-                        block, rows)
-                for j in range(rows):
-                    if not block[j].square < INFINITY:
+            top = start + turn * stride % runs * run
+            bottom = min(top + run, end)
+            while top < bottom:
+                rows = min(length, bottom - top)
+                for i in range(count):
+                    best = &self.lists[worker][i]
+                    measure_line(&self.problem.Q[first + i, 0], &self.problem.X[top, 0], rows, d,
+                                 squares)
+                    if not all_finite(squares, rows):
                         self.unusable = True
-                    offer(best, block[j].square, block[j].row)
+                    for j in range(rows):
+                        offer(best, squares[j], top + j)
+                top += rows
 
 
 cdef Py_ssize_t shuffling_stride(Py_ssize_t n) noexcept nogil:

@@ -1,15 +1,12 @@
 # Keeps the k best of a stream of candidates: by squared distance, then by row number.
 
 from libc.math cimport INFINITY
+from libc.stdint cimport uint32_t
 
 
 cdef enum:
+    FEW = 8
     SORTED_UP_TO = 12  # a longer list gathers a surplus and sheds it now and then
-
-
-cdef struct Candidate:
-    double square
-    Py_ssize_t row
 
 
 cdef struct Shortlist:
@@ -19,7 +16,8 @@ cdef struct Shortlist:
 
 
 cdef inline bint precedes(Candidate a, Candidate b) noexcept nogil:
-    return (a.square < b.square) | ((a.square == b.square) & (a.row < b.row))
+    # Squares are not negative, so their bits sort as they do.
+    return bits_of(a.square) < bits_of(b.square) + (a.row < b.row)
 
 
 cdef inline void insert_sorted(Candidate* items, Py_ssize_t count, Candidate new) noexcept nogil:
@@ -29,22 +27,41 @@ cdef inline void insert_sorted(Candidate* items, Py_ssize_t count, Candidate new
     items[count] = new
 
 
+cdef inline void sort_few(Candidate* items, Py_ssize_t count) noexcept nogil:
+    """Each item's place is the number that precede it, which takes no branch to find."""
+    cdef Candidate copies[FEW]
+    cdef Py_ssize_t places[FEW]
+    cdef Py_ssize_t place, i, j
+    for i in range(count):
+        copies[i], place = items[i], 0
+        for j in range(count):
+            place += precedes(items[j], copies[i])
+        places[i] = place
+    for i in range(count):
+        items[places[i]] = copies[i]
+
+
 cdef Py_ssize_t partition_candidates(Candidate* items, Py_ssize_t count) noexcept nogil:
-    """Put a pivot in its sorted place, which is returned. The loop has no branch to mispredict."""
+    """Put the median of three in its sorted place, which is returned."""
     cdef Py_ssize_t a = scattered(count, count), b = count // 2, c = scattered(count + 1, count)
-    cdef Py_ssize_t before = 0, i
-    cdef Candidate pivot, item
-    if precedes(items[b], items[a]):
-        a, b = b, a
-    if precedes(items[c], items[b]):
-        b = a if precedes(items[c], items[a]) else c
-    pivot, items[b] = items[b], items[count - 1]
-    for i in range(count - 1):
-        item = items[i]
-        items[i] = items[before]
-        items[before] = item
-        before += precedes(item, pivot)
-    items[count - 1] = items[before]
+    cdef Py_ssize_t last = count - 1, before = 0, first = 0, i
+    cdef bint a_b = precedes(items[a], items[b]), b_c = precedes(items[b], items[c])
+    cdef bint a_c = precedes(items[a], items[c])
+    cdef uint32_t mask
+    b += (a_b != b_c) * (a - b + (a_b == a_c) * (c - a))
+    cdef Candidate pivot = items[b]
+    items[b] = items[last]
+    while first < last:
+        mask = 0
+        for i in range(min(first + MASK_BITS, last) - 1, first - 1, -1):
+            mask = 2 * mask + precedes(items[i], pivot)
+        while mask:
+            i = first + lowest_bit(mask)
+            mask &= mask - 1
+            items[i], items[before] = items[before], items[i]
+            before += 1
+        first += MASK_BITS
+    items[last] = items[before]
     items[before] = pivot
     return before
 
@@ -53,8 +70,8 @@ cdef void sort_range(
     Candidate* items, Py_ssize_t count, Py_ssize_t start, Py_ssize_t end
 ) noexcept nogil:
     """Give places start to end what a full sort would, with the better items before them."""
-    cdef Py_ssize_t middle, i
-    while count > 8:
+    cdef Py_ssize_t middle
+    while count > FEW:
         middle = partition_candidates(items, count)
         if middle + 1 < end:
             if start < middle:
@@ -65,8 +82,7 @@ cdef void sort_range(
             count = middle
         else:
             return
-    for i in range(1, count):
-        insert_sorted(items, i, items[i])
+    sort_few(items, count)
 
 
 cdef inline Py_ssize_t shortlist_room(Py_ssize_t k) noexcept nogil:

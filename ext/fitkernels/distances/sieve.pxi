@@ -1,9 +1,8 @@
 # Neighbour search in many dimensions: a float32 product rules rows out, and float64 ranks the rest.
 #
-# Let a and b be a query and a row, centred and scaled, S their squared distance and u = 2^-24.
-# The float32 estimate of S errs by less than e (|a|² + |b|²), where e = (4d + 16) u. Since
-# |b|² <= 2|a|² + 2S, that is at most  margin + 2eS,  with  margin = 3e|a|²  and a little for
-# underflow. docs/kernels.md derives e.
+# Let a be a query and b a row, both centred and scaled, S their squared distance, and
+# e = (d + 4) 2^-24. The float32 estimate of S errs by less than  5.5e |a|² + 28e S,  and a little
+# for underflow: the `margin` and the `share` below. docs/kernels.md derives this.
 
 cimport cython
 from libc.float cimport FLT_MAX
@@ -13,7 +12,7 @@ from libc.stdint cimport uint32_t
 
 cdef enum:
     BLOCK_PANELS = 256  # at most
-    SIEVE_COLUMNS = 65536  # at most, so that e stays small
+    SIEVE_COLUMNS = 16384  # at most, so that e stays small
 
 
 # The rows that have got through for one query, with their estimates.
@@ -29,7 +28,7 @@ cdef struct Sifted:
 @cython.final
 cdef class Sieve(Scan):
     cdef Py_ssize_t width, block_panels
-    cdef double scale, error
+    cdef double scale, error, share
     cdef double* centre
     cdef float** query_panels
     cdef float** row_panels
@@ -42,7 +41,8 @@ cdef class Sieve(Scan):
         cdef double spread = 0
         cdef int exponent
         self.plan(problem, workers, min(1020, 2**20 // d), ROWS)
-        self.width, self.error = 4 * self.path.lanes, (4 * d + 16) * 2.0 ** -24
+        self.width, self.error = 4 * self.path.lanes, (d + 4) * 2.0 ** -24
+        self.share = 28 * self.error
         self.block_panels = min(ceil_div(problem.n, self.width), BLOCK_PANELS,
                                 max(1, BLOCK_BYTES // 2 // (4 * (d + 1) * self.width)))
         self.centre = <double*>self.reserve(8 * d)
@@ -110,7 +110,7 @@ cdef class Sieve(Scan):
             norm = panel[d * ROWS + i % ROWS] / 4.0
             self.sifted[worker][i] = Sifted(
                 self.sifted_items[worker] + i * self.room, 0, &self.problem.Q[first + i, 0],
-                &self.lists[worker][i], norm, self.error * (3 * norm + 1e-25), FLT_MAX,
+                &self.lists[worker][i], norm, self.error * (5.5 * norm + 1e-25), FLT_MAX,
             )
         return usable
 
@@ -141,7 +141,7 @@ cdef class Sieve(Scan):
                     lane = lowest_bit(lanes)
                     lanes &= lanes - 1
                     sifted.items[sifted.count] = Candidate(
-                        values[i * width + lane] + sifted.norm, tops[panel] + lane
+                        max(0.0, values[i * width + lane] + sifted.norm), tops[panel] + lane
                     )
                     sifted.count += 1
                     if sifted.count == self.room:
@@ -156,7 +156,7 @@ cdef class Sieve(Scan):
 
     cdef inline void tighten(self, Sifted* sifted, double square) noexcept nogil:
         """Use the knowledge that k rows lie within this scaled squared distance."""
-        sifted.reach = min(sifted.reach, square * (1 + 2 * self.error) + sifted.margin)
+        sifted.reach = min(sifted.reach, square * (1 + self.share) + sifted.margin)
 
     cdef void narrow(self, Sifted* sifted) noexcept nogil:
         """Drop the rows that k others are certain to beat."""
@@ -164,7 +164,7 @@ cdef class Sieve(Scan):
         if sifted.count <= k:
             return
         sort_range(sifted.items, sifted.count, k - 1, k)
-        self.tighten(sifted, (sifted.items[k - 1].square + sifted.margin) / (1 - 2 * self.error))
+        self.tighten(sifted, (sifted.items[k - 1].square + sifted.margin) / (1 - self.share))
         for i in range(k, sifted.count):
             sifted.items[kept] = sifted.items[i]
             kept += sifted.items[i].square <= sifted.reach
@@ -173,7 +173,8 @@ cdef class Sieve(Scan):
     cdef void settle(self, Sifted* sifted) noexcept nogil:
         """Measure the waiting rows in float64, and pass them on to the shortlist."""
         cdef Py_ssize_t i
-        measure(sifted.query, &self.problem.X[0, 0], self.problem.d, sifted.items, sifted.count)
+        measure_candidates(sifted.query, &self.problem.X[0, 0], self.problem.d, sifted.items,
+                           sifted.count)
         for i in range(sifted.count):
             offer(sifted.best, sifted.items[i].square, sifted.items[i].row)
         sifted.count = 0

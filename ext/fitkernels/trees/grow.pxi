@@ -5,7 +5,6 @@
 # whole subtrees further down.
 
 cimport cython
-from cpython.exc cimport PyErr_CheckSignals
 from libc.math cimport INFINITY, log2
 from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memcpy
@@ -74,8 +73,10 @@ cdef class Grower(Job):
         cdef double cells = <double>n * d
         self.n, self.d, self.criterion = n, d, criterion(y)
         self.workers = workers_for(cells * (15 + 4 * min(<double>levels, log2(n))))
-        self.workers = self.criterion.allow(<int>min(self.workers, 4 * d), n * d)
-        self.column_workers = <int>min(self.workers, max(2, d // 4), d)  # scratch is 2 columns each
+        # Each worker has scratch of its own, so these caps keep memory within four times the input.
+        self.workers = self.criterion.allow(<int>min(self.workers, 2 * d + 2), n * d)
+        cdef Py_ssize_t sorters = max(2, d // (4 if self.table.single else 2))
+        self.column_workers = <int>min(self.workers, d, sorters)
         self.entries = <Entry*>self.reserve(n * d * sizeof(Entry))
         self.nodes = <Node*>self.reserve(most_nodes(n, levels) * sizeof(Node))
         self.scratch = <Entry**>self.reserve_each(self.column_workers, 2 * n * sizeof(Entry))
@@ -144,7 +145,9 @@ cdef class Grower(Job):
             self.grow(children[not larger], worker, sharing)
             span = children[larger]
 
-    cdef bint divide(self, const Span* span, Span* children, int worker, bint sharing) noexcept nogil:
+    cdef bint divide(
+        self, const Span* span, Span* children, int worker, bint sharing
+    ) noexcept nogil:
         """Write the node. If it is a split, arrange its rows for the children and return True."""
         cdef Summary summary
         cdef Split split = Split(-1, 0)
@@ -174,7 +177,8 @@ cdef class Grower(Job):
             if sharing:
                 self.share_columns(<Step>Grower.partition_shared, span, 1.5)
             else:
-                self.partition(span, 0, self.d, self.goes_left[worker], self.scratch[0] + span.start)
+                self.partition(span, 0, self.d, self.goes_left[worker],
+                               self.scratch[0] + span.start)
         return True
 
     cdef void share_columns(self, Step step, const Span* span, double cost) noexcept nogil:
@@ -207,17 +211,20 @@ cdef class Grower(Job):
         self, const Span* span, Py_ssize_t first, Py_ssize_t last, const unsigned char* goes_left,
         Entry* spare,
     ) noexcept nogil:
-        cdef Py_ssize_t n = span.n, feature, left, i
+        cdef Py_ssize_t n = span.n, feature, left, done, count, i
         cdef Entry* column
-        cdef Entry entry
+        cdef uint32_t mask
         for feature in range(first, last):
-            if feature != self.nodes[span.node].feature and self.varies(feature, span):
-                column, left = self.column(feature, span), 0
-                for i in range(n):
-                    entry = column[i]
-                    column[left] = spare[i - left] = entry
-                    left += goes_left[row_of(entry)]
-                memcpy(column + left, spare, (n - left) * sizeof(Entry))
+            if feature == self.nodes[span.node].feature or not self.varies(feature, span):
+                continue
+            column, left, done = self.column(feature, span), 0, 0
+            while done < n:
+                count, mask = min(MASK_BITS, n - done), 0
+                for i in range(done + count - 1, done - 1, -1):
+                    mask = 2 * mask + goes_left[row_of(column[i])]
+                left += deal(column + done, count, mask, column + left, spare + done - left)
+                done += count
+            memcpy(column + left, spare, (n - left) * sizeof(Entry))
 
     cdef Split first_split(self, const Span* span) noexcept nogil:
         cdef Py_ssize_t feature, cut = 1
@@ -278,68 +285,3 @@ cdef class Grower(Job):
                 ):
                     best, leader = Split(feature, cut), 1 - leader
         return best
-
-    cdef dict as_dicts(self):
-        cdef list unfinished = []  # splits that await their right child
-        cdef list right_nodes = []
-        cdef dict holder = {}, parent = holder, made
-        cdef str side = "left"
-        cdef Py_ssize_t index = 0
-        cdef Node node
-        while True:
-            node = self.nodes[index]
-            if node.feature >= 0:
-                made = {"feature": node.feature, "threshold": node.value, "left": None, "right": None}
-                parent[side] = made
-                unfinished.append(made)
-                right_nodes.append(node.right)
-                parent, side, index = made, "left", index + 1
-                continue
-            parent[side] = {"value": self.criterion.leaf_object(node.value)}
-            if not unfinished:
-                return holder["left"]
-            parent, side, index = unfinished.pop(), "right", right_nodes.pop()
-            PyErr_CheckSignals()
-
-
-cdef root_split(X, y, type criterion):
-    cdef Grower grower = Grower()
-    grower.split_pure_root = True
-    grower.fit(X, y, criterion, 1)
-    cdef Node root = grower.nodes[0]
-    return None if root.feature < 0 else (root.feature, root.value)
-
-
-def best_gini_split(X, y):
-    """Return the (feature, threshold) with the lowest size-weighted Gini impurity.
-
-    Rows with X[:, feature] <= threshold go left. Ties go to the lowest feature, then the lowest
-    threshold. The result is None only when every column is constant.
-    """
-    return root_split(X, y, Gini)
-
-
-def best_mse_split(X, y):
-    """Return the (feature, threshold) with the lowest size-weighted variance.
-
-    Ties and constant columns are treated as in `best_gini_split`.
-    """
-    return root_split(X, y, Variance)
-
-
-def fit_tree(X, y, max_depth, criterion):
-    """Return a greedy CART tree for the criterion "gini" or "mse", as nested dicts.
-
-    A split is {"feature", "threshold", "left", "right"}. A leaf is {"value"}: the majority label
-    (the smallest on a tie) or the mean. A node is a leaf when it is at max_depth (the root is at
-    0, and None sets no limit), is pure, or has no split.
-    """
-    if not isinstance(criterion, str) or criterion not in ("gini", "mse"):
-        raise ValueError(f"criterion must be 'gini' or 'mse', not {criterion!r}")
-    if max_depth is not None:
-        max_depth = as_integer(max_depth, "max_depth")
-        if max_depth < 0:
-            raise ValueError(f"max_depth must be at least 0, not {max_depth}")
-    cdef Grower grower = Grower()
-    grower.fit(X, y, Gini if criterion == "gini" else Variance, max_depth)
-    return grower.as_dicts()

@@ -23,9 +23,9 @@ cdef inline bint differ(Entry a, Entry b) noexcept nogil:
 
 
 cdef inline uint64_t sort_key(double value) noexcept nogil:
-    """An integer that sorts as the value does. Adding zero turns -0.0 into 0.0."""
-    cdef uint64_t bits = bits_of(value + 0.0)
-    return bits ^ ((0 - (bits >> 63)) | <uint64_t>1 << 63)
+    """An integer that sorts as the value does: 2^63, plus or minus the bits of its magnitude."""
+    cdef uint64_t bits = bits_of(value), negative = bits >> 63
+    return (bits ^ ((0 - negative) | <uint64_t>1 << 63)) + negative
 
 
 cdef void rank_few(const uint64_t* keys, Entry* rows, Py_ssize_t n, uint64_t rank) noexcept nogil:
@@ -44,62 +44,89 @@ cdef void rank_few(const uint64_t* keys, Entry* rows, Py_ssize_t n, uint64_t ran
         taken[smaller] += 1
 
 
-cdef void radix_sort(Entry* entries, Entry* spare, Py_ssize_t n, int bits) noexcept nogil:
-    """Sort stably by the three digits of `bits` bits that lie above the row numbers."""
-    cdef uint32_t counts[3][1 << DIGIT_BITS]
-    cdef uint32_t* places
-    cdef uint32_t total
-    cdef uint64_t mask = (1 << bits) - 1
-    cdef Entry* source = entries
-    cdef Entry entry
+cdef inline void count_digits(
+    const Entry* entries, Py_ssize_t count, uint32_t* counts, int shift, uint64_t mask
+) noexcept nogil:
+    cdef uint64_t digits[BATCH]
     cdef Py_ssize_t i
-    cdef int digit, shift
-    for digit in range(3):
-        memset(counts[digit], 0, sizeof(uint32_t) << bits)
-    for i in range(n):
-        entry = entries[i] >> ROW_BITS
-        for digit in range(3):
-            counts[digit][entry & mask] += 1
-            entry >>= bits
-    for digit in range(3):
-        places, shift, total = counts[digit], ROW_BITS + digit * bits, 0
-        if places[source[0] >> shift & mask] == n:
-            continue
-        for i in range(1 << bits):
-            places[i], total = total, total + places[i]
-        for i in range(n):
-            entry = source[i]
-            spare[places[entry >> shift & mask]] = entry
-            places[entry >> shift & mask] += 1
-        source, spare = spare, source
-    if source != entries:
-        memcpy(entries, source, n * sizeof(Entry))
+    for i in range(count):
+        digits[i] = entries[i] >> shift & mask
+    for i in range(count):
+        counts[digits[i]] += 1
+
+
+cdef inline void place_by_digit(
+    const Entry* entries, Py_ssize_t count, uint32_t* places, int shift, uint64_t mask, Entry* to
+) noexcept nogil:
+    cdef Entry batch[BATCH]
+    cdef uint32_t taken[BATCH]
+    cdef Py_ssize_t i
+    for i in range(count):
+        batch[i] = entries[i]
+    for i in range(count):
+        taken[i] = places[batch[i] >> shift & mask]
+        places[batch[i] >> shift & mask] = taken[i] + 1
+    for i in range(count):
+        to[taken[i]] = batch[i]
+
+
+cdef void sort_by_digit(
+    const Entry* entries, Py_ssize_t n, int shift, int bits, Entry* to
+) noexcept nogil:
+    cdef uint32_t places[1 << DIGIT_BITS]
+    cdef uint32_t total = 0
+    cdef uint64_t mask = (1 << bits) - 1
+    cdef Py_ssize_t batches = n // BATCH, i
+    memset(places, 0, sizeof(uint32_t) << bits)
+    for i in range(batches):
+        count_digits(entries + i * BATCH, BATCH, places, shift, mask)
+    count_digits(entries + batches * BATCH, n % BATCH, places, shift, mask)
+    for i in range(1 << bits):
+        places[i], total = total, total + places[i]
+    for i in range(batches):
+        place_by_digit(entries + i * BATCH, BATCH, places, shift, mask, to)
+    place_by_digit(entries + batches * BATCH, n % BATCH, places, shift, mask, to)
+
+
+cdef inline int bit_length(uint64_t value) noexcept nogil:
+    cdef int length = 0, step = 32
+    while step:
+        length += step * (value >> length >> step != 0)
+        step //= 2
+    return length + (value != 0)
 
 
 cdef void rank_rows(
-    const uint64_t* keys, Entry* rows, Entry* spare, Py_ssize_t n, uint64_t rank
+    const uint64_t* keys, Entry* rows, Entry* spare, Py_ssize_t n, uint64_t rank, bint whole
 ) noexcept nogil:
-    """Turn row numbers into sorted entries, whose ranks start at `rank`.
+    """Turn row numbers, a `whole` column or a run of it, into sorted entries ranked from `rank`.
 
-    The leading bits in which the keys differ sort most rows; runs that share them recurse.
+    A radix sort on the leading bits in which keys differ settles most rows. The rest recurse.
     """
-    cdef uint64_t low = keys[rows[0]], high = low
-    cdef int bits = DIGIT_BITS if n > 2048 else 8, shift = 0
-    cdef Py_ssize_t start = 0, end, i
     if n <= 32:
         rank_few(keys, rows, n, rank)
         return
+    cdef uint64_t low = keys[rows[0]], high = low, used = 0
+    cdef Py_ssize_t start = 0, end, i
     for i in range(n):
-        low, high = min(low, keys[rows[i]]), max(high, keys[rows[i]])
+        low, high, used = min(low, keys[rows[i]]), max(high, keys[rows[i]]), used | keys[rows[i]]
     if low == high:
         for i in range(n):
             rows[i] |= rank << ROW_BITS
         return
-    while (high - low) >> shift >> 3 * bits:
-        shift += 1
+    cdef int most = DIGIT_BITS if n > 2048 else 8, length = bit_length(high - low)
+    cdef int zeros = bit_length(used & (0 - used)) - 1  # whole numbers end in many
+    cdef int shift = max(zeros, length - 3 * most), digits = <int>ceil_div(length - shift, most)
+    cdef int bits = <int>ceil_div(length - shift, digits), digit
+    cdef Entry* source = spare if digits % 2 else rows  # so that the last pass ends in `rows`
+    cdef Entry* target = rows if digits % 2 else spare
     for i in range(n):
-        rows[i] |= (keys[rows[i]] - low) >> shift << ROW_BITS
-    radix_sort(rows, spare, n, bits)
+        source[i] = (keys[rows[i]] - low) >> shift << ROW_BITS | rows[i]
+    for digit in range(digits):
+        sort_by_digit(source, n, ROW_BITS + digit * bits, bits, target)
+        source, target = target, source
+    if whole and shift == zeros:  # no bit was left out, so the digits serve as ranks
+        return
     while start < n:
         end = start + 1
         while end < n and not differ(rows[start], rows[end]):
@@ -107,7 +134,7 @@ cdef void rank_rows(
             end += 1
         rows[start] = row_of(rows[start])
         if end - start > 1:
-            rank_rows(keys, rows + start, spare, end - start, rank + start)
+            rank_rows(keys, rows + start, spare, end - start, rank + start, False)
         else:
             rows[start] |= (rank + start) << ROW_BITS
         start = end
@@ -118,5 +145,5 @@ cdef void sort_column(uint64_t* column, Entry* scratch, Py_ssize_t n) noexcept n
     cdef Py_ssize_t i
     for i in range(n):
         scratch[i] = i
-    rank_rows(column, scratch, scratch + n, n, 0)
+    rank_rows(column, scratch, scratch + n, n, 0, True)
     memcpy(column, scratch, n * sizeof(Entry))

@@ -1,4 +1,4 @@
-/* The vector operations that tiles.h is written in, for the KIND and BITS that paths.h has set.
+/* The vector operations that tiles.h is written in, for the KIND and BITS that paths.c has set.
  *
  * D(op) works on DOUBLES and F(op) on FLOATS, under Intel's names. MULADD may fuse or not.
  * AT_MOST(a, b) gives one bit a lane. Included once a path, so there is no include guard. */

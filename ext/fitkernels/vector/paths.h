@@ -1,8 +1,7 @@
-/* Compiles tiles.h for each instruction set, and finds those that this processor can run. */
+/* What Cython sees of the C code. A path is the loops of tiles.h for one instruction set. */
 #ifndef FITKERNELS_PATHS_H
 #define FITKERNELS_PATHS_H
 
-#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,34 +13,22 @@ enum { ROWS = 6, BUNDLE = 32, MOST_LANES = 8, MOST_PATHS = 4 };
 typedef struct {
     const char *name;
     ptrdiff_t lanes; /* doubles in a vector */
-    uint32_t (*distances)(const double *, const double *, ptrdiff_t, double, ptrdiff_t, double *,
-                          ptrdiff_t, uint32_t *);
+    uint32_t (*distances)(const double *, const double *, ptrdiff_t, double, ptrdiff_t, ptrdiff_t,
+                          double *, ptrdiff_t, uint32_t *);
     ptrdiff_t (*sieve)(const float *, const float *, const float *, ptrdiff_t, ptrdiff_t, float *,
                        uint32_t *);
     uint32_t (*bundle)(const double *, const double *, ptrdiff_t, ptrdiff_t, double, double *);
-    double (*square)(const double *, const double *, ptrdiff_t);
+    void (*line)(const double *, const double *, ptrdiff_t, ptrdiff_t, double *);
 } Path;
 
-#define PLAIN 1
-#define INTEL 2
-#define NEON 3
-#define JOIN_(a, b, c) a##b##c
-#define JOIN(a, b, c) JOIN_(a, b, c)
-#define QUOTE_(text) #text
-#define QUOTE(text) QUOTE_(text)
-#define NAMED(function) JOIN(NAME, _, function)
-#define SUFFIX_D _pd
-#define SUFFIX_F _ps
-#define D(op) JOIN(PREFIX, op, SUFFIX_D)
-#define F(op) JOIN(PREFIX, op, SUFFIX_F)
+/* Lists the paths that can run here, fastest first, and returns their number. */
+int usable_paths(const Path **paths);
 
 #if defined(__GNUC__) || defined(__clang__)
-#define NEEDS(features) __attribute__((target(features)))
 #define prefetch(address) __builtin_prefetch(address)
 #define lowest_bit(mask) __builtin_ctz(mask)
-#else /* MSVC allows any intrinsic in any function */
+#else /* MSVC */
 #include <intrin.h>
-#define NEEDS(features)
 #define prefetch(address) ((void)(address))
 static inline int lowest_bit(uint32_t mask) {
     unsigned long bit;
@@ -49,75 +36,5 @@ static inline int lowest_bit(uint32_t mask) {
     return (int)bit;
 }
 #endif
-
-#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
-#define X86_64
-#include <immintrin.h>
-
-#define NAME avx512
-#define KIND INTEL
-#define BITS 512
-#define TARGET NEEDS("avx512f")
-#include "tiles.h"
-
-#define NAME avx2
-#define KIND INTEL
-#define BITS 256
-#define TARGET NEEDS("avx2,fma")
-#include "tiles.h"
-
-#ifdef _MSC_VER
-#include <intrin.h>
-/* Whether the processor has FMA and the feature, and the system saves the registers. */
-NEEDS("xsave") static int has_feature(int feature_bit, unsigned registers) {
-    const int fma_and_xsave = 1 << 12 | 1 << 27;
-    int basic[4], extended[4];
-    __cpuid(basic, 1);
-    __cpuidex(extended, 7, 0);
-    return (basic[2] & fma_and_xsave) == fma_and_xsave && (extended[1] >> feature_bit & 1) &&
-           (_xgetbv(0) & registers) == registers;
-}
-#define HAS_AVX512 has_feature(16, 0xE6)
-#define HAS_AVX2 has_feature(5, 0x06)
-#else
-#define HAS_AVX512 __builtin_cpu_supports("avx512f")
-#define HAS_AVX2 (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-#endif
-
-#define KIND INTEL
-#elif defined(__aarch64__) || defined(_M_ARM64)
-#include <arm_neon.h>
-#define KIND NEON
-#else
-#define KIND PLAIN
-#endif
-
-#define NAME baseline
-#define BITS 128
-#define TARGET
-#include "tiles.h"
-
-/* Lets tests run the 512-bit tiles on an x86-64 or arm64 processor that has no such vectors. */
-#ifdef FITKERNELS_PLAIN_512
-#define NAME plain512
-#define KIND PLAIN
-#define BITS 512
-#define TARGET
-#include "tiles.h"
-#endif
-
-/* Lists the paths that can run here, fastest first, and returns their number. */
-static int usable_paths(const Path **paths) {
-    int count = 0;
-#ifdef X86_64
-    if (HAS_AVX512) paths[count++] = &avx512_path;
-    if (HAS_AVX2) paths[count++] = &avx2_path;
-#endif
-    paths[count++] = &baseline_path;
-#ifdef FITKERNELS_PLAIN_512
-    paths[count++] = &plain512_path;
-#endif
-    return count;
-}
 
 #endif

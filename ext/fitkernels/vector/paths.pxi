@@ -11,12 +11,14 @@ cdef extern from "vector/paths.h" nogil:
         const char* name
         Py_ssize_t lanes
         uint32_t distances(const double* a, const double* b, Py_ssize_t d, double tolerance,
-                           Py_ssize_t rows, double* out, Py_ssize_t stride, uint32_t* doubts) nogil
+                           Py_ssize_t rows, Py_ssize_t columns, double* out, Py_ssize_t stride,
+                           uint32_t* doubts) nogil
         Py_ssize_t sieve(const float* queries, const float* limits, const float* panels,
                          Py_ssize_t count, Py_ssize_t d, float* values, uint32_t* hits) nogil
         uint32_t bundle(const double* query, const double* points, Py_ssize_t count,
                         Py_ssize_t d, double limit, double* squares) nogil
-        double square(const double* a, const double* b, Py_ssize_t d) nogil
+        void line(const double* a, const double* rows, Py_ssize_t count, Py_ssize_t d,
+                  double* squares) nogil
 
     int usable_paths(const Path** paths)
     int lowest_bit(uint32_t mask)

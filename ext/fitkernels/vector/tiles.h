@@ -1,7 +1,7 @@
-/* The innermost loops, written once for every width. paths.h includes this file once a path.
+/* The innermost loops, written once for every width. paths.c includes this file once a path.
  *
  * A tile pairs ROWS rows with two vectors of rows, which fills 12 of the 16 registers that the
- * smallest instruction set has. Both come as panels: see base/panels.pxi. */
+ * smallest instruction set has. Both come as panels: see distances/panels.pxi. */
 
 #include "lanes.h"
 
@@ -11,12 +11,12 @@
 #define BOTH_AT_MOST(T, lanes, low, low_limit, high, high_limit) \
     ((uint32_t)AT_MOST(T, low, low_limit) | (uint32_t)AT_MOST(T, high, high_limit) << (lanes))
 
-/* Writes the first `rows` rows of a tile of distances, and returns whether any is in doubt.
+/* Writes at least `rows` by `columns` of a tile of distances, and returns whether any is in doubt.
  * With a tolerance of 0 it sums squared differences. Otherwise it expands the square, and a
  * result is in doubt unless it exceeds tolerance * (|a|^2 + |b|^2). */
 TARGET static uint32_t NAMED(distances)(const double *a, const double *b, ptrdiff_t d,
-                                        double tolerance, ptrdiff_t rows, double *out,
-                                        ptrdiff_t stride, uint32_t *doubts) {
+                                        double tolerance, ptrdiff_t rows, ptrdiff_t columns,
+                                        double *out, ptrdiff_t stride, uint32_t *doubts) {
     const DOUBLES zero = D(set1)(0), tiny = D(set1)(TINY_SQUARE);
     uint32_t any = 0;
 #define START(r) DOUBLES low##r = zero, high##r = zero;
@@ -38,7 +38,7 @@ TARGET static uint32_t NAMED(distances)(const double *a, const double *b, ptrdif
 #define FINISH(r, low_floor, high_floor)                                  \
     any |= doubts[r] = BOTH_AT_MOST(D, ND, low##r, low_floor, high##r, high_floor); \
     D(storeu)(out + r * stride, D(sqrt)(low##r));                         \
-    D(storeu)(out + r * stride + ND, D(sqrt)(high##r));
+    if (columns > ND) D(storeu)(out + r * stride + ND, D(sqrt)(high##r));
 #define FINISH_DIFFERENCE(r) if (r < rows) { FINISH(r, tiny, tiny) }
 #define FINISH_PRODUCT(r) if (r < rows) {                                 \
         const DOUBLES x = D(set1)(a[r]), share = D(set1)(tolerance), twice = D(set1)(-2); \
@@ -116,25 +116,40 @@ TARGET static uint32_t NAMED(bundle)(const double *query, const double *points, 
     return hits & (UINT32_MAX >> (BUNDLE - count));
 }
 
-/* The squared distance between two long rows, summed in whatever order is quickest. */
-TARGET static double NAMED(square)(const double *a, const double *b, ptrdiff_t d) {
-    DOUBLES sum0 = D(set1)(0), sum1 = sum0, sum2 = sum0, sum3 = sum0;
-    double lanes[ND], sum = 0;
-    ptrdiff_t f = 0;
-#define ADD_VECTOR(v) {                                                   \
-        const DOUBLES u = D(sub)(D(loadu)(a + f + v * ND), D(loadu)(b + f + v * ND)); \
-        sum##v = MULADD(D, u, u, sum##v);                                 \
+/* Squared distances from `a` to `count` consecutive rows of d >= ND values, summed in whatever
+ * order is quickest. The last vector overlaps the one before, and is masked. */
+TARGET static void NAMED(line)(const double *a, const double *b, ptrdiff_t count, ptrdiff_t d,
+                               double *squares) {
+    static const double ramp[2 * MOST_LANES] = {0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1};
+    const ptrdiff_t whole = (d - 1) / ND * ND;
+    const DOUBLES fresh = D(loadu)(ramp + MOST_LANES - ND + d - whole);
+#define GAP(row, f) D(sub)(D(loadu)(a + (f)), D(loadu)(row + (f)))
+#define EACH_OF_FOUR(DO) DO(0) DO(1) DO(2) DO(3)
+#define JUST_ONE(DO) DO(0)
+#define FROM_TAIL(r)                                                      \
+    const double *row##r = b + (i + r) * d;                               \
+    DOUBLES sum##r = D(mul)(GAP(row##r, d - ND), fresh);                  \
+    sum##r = D(mul)(sum##r, sum##r);
+#define ADD_GAP(r) { const DOUBLES u = GAP(row##r, f); sum##r = MULADD(D, u, u, sum##r); }
+#define TOTAL(r) {                                                        \
+        double lanes[ND];                                                 \
+        D(storeu)(lanes, sum##r);                                         \
+        for (int half = ND / 2; half; half /= 2)                          \
+            for (int j = 0; j < half; j++) lanes[j] += lanes[j + half];   \
+        squares[i + r] = lanes[0];                                        \
     }
-    for (; f + 4 * ND <= d; f += 4 * ND) { ADD_VECTOR(0) ADD_VECTOR(1) ADD_VECTOR(2) ADD_VECTOR(3) }
-    for (; f + ND <= d; f += ND) ADD_VECTOR(0)
-    for (; f < d; f++) sum += (a[f] - b[f]) * (a[f] - b[f]);
-    D(storeu)(lanes, D(add)(D(add)(sum0, sum1), D(add)(sum2, sum3)));
-    for (int i = 0; i < ND; i += 2) sum += lanes[i] + lanes[i + 1];
-    return sum;
+#define SUM_ROWS(EACH) {                                                  \
+        EACH(FROM_TAIL)                                                   \
+        for (ptrdiff_t f = 0; f < whole; f += ND) { EACH(ADD_GAP) }       \
+        EACH(TOTAL)                                                       \
+    }
+    ptrdiff_t i = 0;
+    for (; i + 4 <= count; i += 4) SUM_ROWS(EACH_OF_FOUR)
+    for (; i < count; i++) SUM_ROWS(JUST_ONE)
 }
 
 static const Path NAMED(path) = {
-    QUOTE(NAME), ND, NAMED(distances), NAMED(sieve), NAMED(bundle), NAMED(square),
+    QUOTE(NAME), ND, NAMED(distances), NAMED(sieve), NAMED(bundle), NAMED(line),
 };
 
 #undef NAME
