@@ -60,7 +60,7 @@ def bars(ax: Axes, values: Floats, labels: Sequence[str] | None = None) -> None:
     drawn = ax.bar(range(len(values)), heights)
     ax.axhline(0, color=GREY, linewidth=1)
     if len(values) <= MAX_LABELS:
-        ax.bar_label(drawn, [f"{value:.3g}" for value in values], size=9)
+        ax.bar_label(drawn, [f"{value:z.3g}" for value in values], size=9)
         ax.set_xticks(range(len(values)), labels)
     else:
         whole_ticks(ax, "x")
@@ -101,7 +101,7 @@ def curve(ax: Axes, answer: Any, case: Case, sweep: Sweep) -> None:
     shown = (abs(x) <= 2 * abs(span).max()) & np.isfinite(y)
     ax.scatter(x[shown], y[shown], color=np.where(wrong, WRONG, INK)[shown].tolist(), zorder=3)
     beyond = sorted(zip(~wrong[~shown], x[~shown], y[~shown], strict=True))
-    title = ",  ".join(f"{given:.4g} → {value:.4g}" for _, given, value in beyond[:2])
+    title = ",  ".join(f"{given:.4g} → {value:.2g}" for _, given, value in beyond[:2])
     ax.set(xlabel=name, title=title)
 
 

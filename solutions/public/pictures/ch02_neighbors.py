@@ -7,16 +7,7 @@ from matplotlib.axes import Axes
 
 from fitlings import Case
 
-from ._charts import (
-    GREY,
-    INK,
-    WRONG,
-    Floats,
-    differs,
-    floats,
-    heat_map,
-    samples,
-)
+from ._charts import GREY, INK, WRONG, Floats, differs, floats, heat_map, samples
 
 MAX_QUERIES = 3
 

@@ -6,13 +6,7 @@ from matplotlib.axes import Axes
 
 from fitlings import Case
 
-from ._charts import (
-    bars,
-    floats,
-    heat_map,
-    line,
-    linear_model,
-)
+from ._charts import bars, floats, heat_map, line, linear_model
 
 normal_equation = gradient_descent = linear_model
 

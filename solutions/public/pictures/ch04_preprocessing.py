@@ -7,14 +7,7 @@ from matplotlib.axes import Axes
 
 from fitlings import Case
 
-from ._charts import (
-    GREY,
-    WRONG,
-    differs,
-    floats,
-    heat_map,
-    whole_ticks,
-)
+from ._charts import GREY, WRONG, differs, floats, heat_map, whole_ticks
 
 
 def _scaled(ax: Axes, answer: Any, case: Case) -> None:

@@ -7,17 +7,13 @@ from matplotlib.axes import Axes
 from fitlings import Case
 
 from ..harnesses.seeds import seeds_tried
-from ._charts import (
-    WRONG,
-    floats,
-    whole_ticks,
-)
+from ._charts import WRONG, floats, whole_ticks
 
 
 def train_test_split(ax: Axes, answer: Any, case: Case) -> None:
     seeds = seeds_tried(case.args["seed"])
     _splits(ax, answer, case.args["n"])
-    ax.set_yticks(range(len(seeds)), [str(seed)[-5:] for seed in seeds])
+    ax.set_yticks(range(len(seeds)), [f"…{s % 100:02}" if s > 999 else str(s) for s in seeds])
     ax.set(
         ylabel="each call's seed", xlabel=f"row (any {len(case.expected[0][1])} will do to test)"
     )

@@ -7,16 +7,7 @@ from matplotlib.axes import Axes
 
 from fitlings import Case
 
-from ._charts import (
-    GREY,
-    INK,
-    Floats,
-    coefficients,
-    curve,
-    floats,
-    heat_map,
-    samples,
-)
+from ._charts import GREY, INK, Floats, coefficients, curve, floats, heat_map, samples
 
 # A printed table of the curve, since its formula is the exercise.
 _Z = np.linspace(-6, 6, 25)

@@ -6,12 +6,7 @@ from matplotlib.axes import Axes
 
 from fitlings import Case
 
-from ._charts import (
-    GREY,
-    bars,
-    floats,
-    heat_map,
-)
+from ._charts import GREY, MAX_LABELS, bars, floats, heat_map
 
 
 def _kernel(ax: Axes, answer: Any, case: Case) -> None:
@@ -26,7 +21,8 @@ def fit_svm(ax: Axes, answer: Any, case: Case) -> None:
     bars(ax, alphas, [f"{label:+.0f}" for label in case.args["y"]])
     ax.axhline(case.args["C"], color=GREY, linestyle="--", linewidth=1)
     title = f"bias {floats(answer[1]).item():.4g}; the dashes are C"
-    ax.set(xlabel="each row, by its label", ylabel="alpha", title=title)
+    rows = "each row, by its label" if len(alphas) <= MAX_LABELS else "row"
+    ax.set(xlabel=rows, ylabel="alpha", title=title)
 
 
 def svm_decision(ax: Axes, answer: Any, case: Case) -> None:

@@ -7,15 +7,7 @@ from matplotlib.axes import Axes
 
 from fitlings import Case
 
-from ._charts import (
-    GREY,
-    INK,
-    WRONG,
-    Floats,
-    differs,
-    floats,
-    samples,
-)
+from ._charts import GREY, INK, WRONG, Floats, differs, floats, samples
 
 MAX_LEVELS = 4
 Box = list[tuple[float, float]]
