@@ -22,7 +22,7 @@ def show_negative_fish(kit: Kit, figure: Figure) -> Found:
     label_fish(ax)
     ax.legend()
     caption = f"The best line says that a 10 cm fish weighs {predicted[1]:.0f} g."
-    return caption, dict(slope=slope, offset=-intercept, line_at_10=predicted[1])
+    return caption, dict(slope=slope, line_at_10=predicted[1])
 
 
 def show_penguin_line(kit: Kit, figure: Figure) -> Found:
@@ -54,9 +54,8 @@ def show_parabola(kit: Kit, figure: Figure) -> Found:
     ax.plot(asked, predicted, color=BLUE, label="best parabola")
     label_fish(ax)
     ax.legend()
-    numbers = dict(square=coef[1] / 100, linear=-coef[0] / 10, constant=intercept)
     caption = f"With length² as a second feature, a 10 cm fish weighs {at_10:.0f} g."
-    return caption, dict(numbers, parabola_at_10=at_10)
+    return caption, dict(square=coef[1] / 100, parabola_at_10=at_10)
 
 
 def show_learning_rates(kit: Kit, figure: Figure) -> Found:

@@ -48,12 +48,10 @@ def show_bias_and_variance(kit: Kit, figure: Figure) -> Found:
     asked = np.linspace(180, 225, 60)
     truth = _smooth(flipper, mass, asked, 5)
     samples = np.random.RandomState(0).randint(len(mass), size=(12, 30))
-    numbers: dict[str, float] = {}
     panels = zip(figure.subplots(1, 2, sharey=True), ("stiff", "supple"), (40, 1.5), strict=True)
     for ax, name, width in panels:
         curves = np.array([_smooth(flipper[rows], mass[rows], asked, width) for rows in samples])
         bias, variance = kit.bias_variance(curves, truth)
-        numbers |= {f"{name}_bias": bias, f"{name}_variance": variance}
         ax.plot(asked, curves.T, color=BLUE, alpha=0.5, linewidth=1)[0].set_label("12 fits")
         ax.plot(asked, truth, "--", color=INK, label="trend of all penguins")
         ax.set(title=f"{name} model\nbias² {bias:.2f}, variance {variance:.2f}")
@@ -61,7 +59,7 @@ def show_bias_and_variance(kit: Kit, figure: Figure) -> Found:
         ax.set_xlabel("flipper (mm)")
     figure.axes[0].set_ylabel("body mass (kg)")
     legend_above(ax)
-    return "Each model was fitted 12 times, to a different 30 penguins each time.", numbers
+    return "Each model was fitted 12 times, to a different 30 penguins each time.", {}
 
 
 def show_patience(kit: Kit, figure: Figure) -> Found:

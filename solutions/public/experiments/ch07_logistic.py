@@ -90,4 +90,4 @@ def show_three_species(kit: Kit, figure: Figure) -> Found:
     loss = kit.cross_entropy(species, scores(X))
     chances = 100 * np.asarray(kit.softmax(scores(np.array([[5.0, 1.7]]))))[0]
     caption = f"Softmax regression divides the irises, with a cross-entropy of {loss:.2f}."
-    return caption, dict(entropy=loss, versicolor=chances[1], virginica=chances[2])
+    return caption, dict(versicolor=chances[1], virginica=chances[2])

@@ -92,4 +92,4 @@ def show_staircase(kit: Kit, figure: Figure) -> Found:
         ax.plot(asked, steps, color=colour, linewidth=width, label=f"depth {depth}")
     label_fish(ax)
     ax.legend()
-    return f"A regression tree is a staircase. Its first cut is at {cut:.0f} cm.", dict(cut=cut)
+    return f"A regression tree is a staircase. Its first cut is at {cut:.0f} cm.", {}
