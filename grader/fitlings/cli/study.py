@@ -1,7 +1,7 @@
 """The student's commands. They work in a course folder and in a student's release of one."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -108,8 +108,10 @@ def _here_and_now(name: str | None) -> tuple["Course", Path, str | None]:
 @contextmanager
 def _progress(explain: bool = True) -> Iterator["Progress"]:
     from fitlings.runner.launch import best_launcher
+    from fitlings.study.memory import has_news
 
-    with best_launcher() as launcher:  # started first, so that it imports NumPy while this does
+    # Started first if it is likely to be needed, so that it imports NumPy while this process does.
+    with best_launcher() if explain or has_news(Path.cwd()) else nullcontext() as launcher:
         from fitlings.study.progress import Progress
 
         with Progress(*_here(), launcher, explain) as progress:

@@ -1,6 +1,7 @@
 """What is kept between commands, in `.fitlings/study.json`. Deleting it loses no work."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from fitlings.errors import require_version
 from fitlings.files import write_atomic
 
 VERSION = 1
+_FILE = Path(".fitlings", "study.json")
 
 
 @dataclass
@@ -24,7 +26,7 @@ class Memory:
 
 
 def recall(root: Path) -> Memory:
-    path = root / ".fitlings" / "study.json"
+    path = root / _FILE
     try:
         stored = json.loads(path.read_bytes())
         require_version(stored.pop("version"), VERSION, path)
@@ -38,4 +40,13 @@ def remember(root: Path, **changes: Any) -> None:
     stored = vars(recall(root))
     if stored | changes != stored:
         content = json.dumps({"version": VERSION, **stored, **changes})
-        write_atomic(state_folder(root) / "study.json", content)
+        write_atomic(state_folder(root) / _FILE.name, content)
+
+
+def has_news(folder: Path) -> bool:
+    """A guess, made before the course is loaded, at whether an answer is waiting to be graded."""
+    for root in (folder, *folder.parents):
+        with suppress(OSError):
+            looked = (root / _FILE).stat().st_mtime
+            return any(path.stat().st_mtime > looked for path in root.glob("exercises/*.py"))
+    return False

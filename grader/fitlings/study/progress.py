@@ -19,7 +19,7 @@ from fitlings.study.work import Work, digest, survey
 
 class Progress:
     def __init__(
-        self, course: Course, root: Path, launcher: Launcher, explain: bool = True
+        self, course: Course, root: Path, launcher: Launcher | None, explain: bool = True
     ) -> None:
         """Without `explain`, results have their status but no known mistake or small example."""
         if not course.names:
@@ -32,7 +32,7 @@ class Progress:
         self._edition = _edition(course)
         self._work: dict[str, Work] = {}
         self._results: dict[str, Result] = {}
-        self._launchers: dict[tuple[str, ...], Launcher] = {(): launcher}
+        self._launchers: dict[tuple[str, ...], Launcher] = {(): launcher} if launcher else {}
         self._explain = explain
         self._cleanup = ExitStack()
 
