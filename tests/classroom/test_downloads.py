@@ -82,6 +82,8 @@ def read(tmp_path, files, as_zip, name="in"):
             {"a": ["pair/one.py"], "b": ["one.py"], "c": ["one.py"]},
         ),
         (["d/x_1_2_one.py", "d/x_1_3_lib.py"], "canvas", {"1": ["one.py", "lib.py"]}),
+        (["2027_1_2_one.py", "हिंदी_3_4_one.py"], "canvas", {"1": ["one.py"], "3": ["one.py"]}),
+        (["2027_01_a.py"], "folders", {"2027_01_a": ["2027_01_a.py"]}),
         (["x_y2_LATE_1_2_3_4_one.py"], "canvas", {"1": ["3_4_one.py"]}),
         (
             ["anon_aB3xZ_5_one.py", "LATE_anon_12345_6_one.py"],
@@ -165,7 +167,7 @@ def test_the_assignment_is_inferred_or_suggested(tmp_path):
     ("source", "out", "words"),
     [
         ("nowhere", "out", "no folder or zip"),
-        ("in/a/one.py", "out", "neither a folder nor a whole zip"),
+        ("in/a/one.py", "out", "should be a folder or a zip"),
         ("in/a", "out", "pytest grader/ --submission"),
         ("in", "in/out", "Put it outside"),
     ],

@@ -1,6 +1,7 @@
 """Reruns: only what changed is graded, and nothing is lost."""
 
 import os
+import shutil
 import signal
 import sys
 
@@ -24,7 +25,7 @@ from class_kit import (
     wait_until,
 )
 
-from support import environment, fitlings, run, set_secret, write_files
+from support import ROOT, environment, fitlings, run, set_secret, write_files
 
 LATE = "due = 2027-03-01\nlate.percent_per_day = 10\n"
 SLOW = RIGHT.replace("return x.mean()", "return __import__('time').sleep(0.02) or x.mean()")
@@ -56,6 +57,22 @@ def test_a_rerun_grades_only_what_changed(root):
     replace_in(root / "solutions/one/mean.py", "integers(20, 30)", "integers(2, 5)")
     assert "3 graded." in grade(root)
     assert scores(root)["c"] == 20
+
+
+@pytest.mark.full
+def test_a_changed_engine_or_library_regrades(root):
+    engine = shutil.copytree(ROOT / "grader/fitlings", root / "lib/fitlings")
+    write_files(root, {"lib/sizes.py": "LONG = (20, 30)"})
+    long = "integers(*__import__('sizes').LONG)"
+    replace_in(root / "solutions/one/mean.py", "integers(20, 30)", long)
+    replace_in(root / "solutions/one/mean.py", "@exercise(", "import sizes\n@exercise(")
+    env = {"PYTHONPATH": str(root / "lib")}
+    grade(root, env=env)
+    assert "0 graded" in grade(root, env=env)
+    replace_in(engine / "judge/result.py", "self.share, 4", "self.share**2, 4")
+    assert "3 graded." in grade(root, env=env) and scores(root)["c"] == 12.5
+    write_files(root, {"lib/sizes.py": "LONG = (2, 5)"})
+    assert "3 graded." in grade(root, env=env) and scores(root)["c"] == 20
 
 
 def test_lateness_extensions_and_overrides(root):

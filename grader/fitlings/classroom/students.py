@@ -41,7 +41,7 @@ def set_deadlines(
     """Returns what the instructor should know about them."""
     notices, ids = [], Ids(students)
     for student in students.values():
-        student.due = student.due or assignment.due
+        student.due = max(filter(None, [student.due, assignment.due]), default=None)
     for typed, due in assignment.extensions.items():
         if id := ids.find(typed):
             students[id].due = due

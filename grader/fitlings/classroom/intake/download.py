@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
@@ -15,7 +15,7 @@ from fitlings.errors import FitlingsError
 
 # Both allow any text in a name, so the first run of ids is taken as the one that ends it.
 _CANVAS = re.compile(
-    r"(?:(?P<name>\w*?)_)??(?P<late>LATE_)?(?P<id>anon_[^\W_]+|[0-9]+)_"
+    r"(?:(?=(?:LATE_)?anon_)|(?P<name>[^.]*?)_)(?P<late>LATE_)?(?P<id>anon_[^\W_]+|[0-9]+)_"
     r"(?:[0-9]+_(?P<file>.+)|(?P<page>(?:text|link)\.html))",
     re.DOTALL,
 )
@@ -146,7 +146,7 @@ class Listing:
     def _is_wrapper(self, node: Node) -> bool:
         """Whether the only folder is the class's, as opposed to its only student's."""
         inside = [child for child in _inside(node) if not child.is_litter]
-        if not inside or _MOODLE.fullmatch(node.name) or len(self._wrapping) > 100:
+        if not inside or _MOODLE.fullmatch(node.name):
             return False
         if _named_by(inside) or node.name.lower().startswith("submi"):
             return True
@@ -173,15 +173,15 @@ def open_listing(
     """Files are read from `path` for as long as this is open."""
     if not path.exists():
         raise FitlingsError(f"There is no folder or zip file {path}.")
-    if path.is_dir():
-        yield Listing(folder_nodes(path, True), assignments, chapters, path.resolve().name)
-        return
-    with path.open("rb") as file:
+    with ExitStack() as stack:
         try:
-            nodes = zip_nodes(file)
+            if path.is_dir():
+                nodes = folder_nodes(path, follow_links=True)
+            else:
+                nodes = zip_nodes(stack.enter_context(path.open("rb")))
         except FitlingsError as error:
-            raise FitlingsError(f"{path} is neither a folder nor a whole zip: {error}.") from None
-        yield Listing(nodes, assignments, chapters, path.stem)
+            raise FitlingsError(f"{path} should be a folder or a zip, but {error}.") from None
+        yield Listing(nodes, assignments, chapters, path.resolve().stem)
 
 
 def _named_by(nodes: list[Node]) -> Platform | None:

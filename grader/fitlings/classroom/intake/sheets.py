@@ -67,13 +67,16 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool]) -> Sheet | No
 
 
 def squeezed(title: str) -> str:
-    return re.sub(r"[\W_]", "", title).lower()
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", title)).lower()
 
 
 def read_number(text: str) -> float | None:
     """A mark, with a decimal point or comma."""
-    is_number = re.fullmatch(r"\+?(\d{1,9}([.,]\d*)?|[.,]\d+)", text)
-    return float(text.replace(",", ".")) if is_number else None
+    try:
+        number = float(unicodedata.normalize("NFKC", text).replace(",", "."))
+    except ValueError:
+        return None
+    return number if 0 <= number < 1e9 else None
 
 
 class Ids:
@@ -85,7 +88,7 @@ class Ids:
             self._near[self._loose(id)].append(id)
 
     def find(self, typed: str) -> str | None:
-        near = self._near.get(self._loose(typed), [])
+        near = self._near.get(self._loose(typed), []) if typed else []
         return typed if typed in near else near[0] if len(near) == 1 else None
 
     @staticmethod
