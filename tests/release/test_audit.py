@@ -3,6 +3,7 @@
 import base64
 import gzip
 import importlib.util
+import inspect
 import io
 import json
 import lzma
@@ -23,6 +24,7 @@ from pygments.lexers import PythonLexer
 from release_kit import release, snapshot
 
 from fitlings import plain
+from fitlings.authoring.source import Source
 from fitlings.course.live import LiveCourse
 from fitlings.course.recorded import record
 from fitlings.errors import FitlingsError
@@ -155,6 +157,11 @@ def test_the_hidden_recording_of_every_exercise_is_found(auditor, course):
 @pytest.mark.parametrize("form", [SECRET, SECRET.hex().upper().encode(), base64.b64encode(SECRET)])
 def test_the_secret_is_found_in_each_form(found, form):
     assert found(b"before " + form + b" after") == "the course's secret"
+
+
+def test_a_marker_is_found_in_any_letter_case_but_not_in_another_version_of_the_engine(found):
+    assert found(b"def f():\n    ## Begin solution\n") == "a solution marker"
+    assert found(Path(inspect.getfile(Source)).read_bytes() + b"# newer\n") == ""
 
 
 def test_a_short_answer_counts_only_under_its_own_name(toy):

@@ -65,8 +65,8 @@ def make_venv(public_folder, system_python):
 
 @pytest.fixture
 def lay_out(public_folder, tmp_path):
-    def lay_out(course):
-        release_gradescope(course, course.assignment(), tmp_path)
+    def lay_out(course, name=None):
+        release_gradescope(course, course.assignment(name), tmp_path)
         root = Path(tempfile.mkdtemp(dir=public_folder)).joinpath("autograder")
         root.parent.chmod(0o755)
         return unpack_autograder(tmp_path / "autograder.zip", root)
@@ -75,12 +75,13 @@ def lay_out(public_folder, tmp_path):
 
 
 @needs_root
-def test_every_model_answer_gets_full_marks_and_every_stub_zero(course, lay_out, make_venv):
-    root, venv = lay_out(course), make_venv("venv", {})
-    full = {name: course.brief(name).points for name in course.names}
-    results = run_autograder(root, answer_files(course), venv)
+@pytest.mark.parametrize("name", ["starter", pytest.param("full", marks=pytest.mark.full)])
+def test_every_model_answer_gets_full_marks_and_every_stub_zero(course, lay_out, make_venv, name):
+    root, venv = lay_out(course, name), make_venv("venv", {})
+    full = {each: course.brief(each).points for each in course.assignment(name).exercises}
+    results = run_autograder(root, answer_files(course, full), venv)
     assert gradescope_marks(results) == full and results["score"] == sum(full.values())
-    results = run_autograder(root, stub_files(course), venv)
+    results = run_autograder(root, stub_files(course, full), venv)
     assert gradescope_marks(results) == dict.fromkeys(full, 0) and results["score"] == 0
 
 

@@ -181,6 +181,8 @@ def test_without_nbgrader_the_message_gives_the_install_command(toy_folder):
 def test_awkward_notebooks_and_a_fault_of_the_grader(publish, tmp_path):
     site = tmp_path / "new"
     assert publish(out=site).notes == []
+    change(site / "source/hw/hw.ipynb", '"points": 3', '"points": 1')
+    publish(out=site)
     work = shutil.copytree(site / "release/hw", site / "submitted/s001/hw")
     endless = (
         "def spread(x):\n    while True:\n        try:\n            pass\n        except: pass"
@@ -199,7 +201,7 @@ def test_awkward_notebooks_and_a_fault_of_the_grader(publish, tmp_path):
     (other / "two.ipynb").unlink()
     (site / "hidden_tests/full").rename(tmp_path / "away")
     said = nbgrader(tmp_path, "new autograde hw", "new autograde full", expect=1)
-    assert gradebook_marks(site, "hw", "s001") == {"mean": 1.5, "spread": 0}
+    assert gradebook_marks(site, "hw", "s001") == {"mean": 0.5, "spread": 0}
     assert "failed: new autograde full" in said and "no hidden_tests/full" in said
     assert not (site / "autograded/s001/full").exists()
 

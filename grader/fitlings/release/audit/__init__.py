@@ -33,7 +33,7 @@ class Auditor:
         spellings.append(repr(secret)[2:-1])
         self._secret = [secret, *(text.encode() for text in spellings)]
         self._secret += [encode(secret).rstrip(b"=") for encode in (b64encode, urlsafe_b64encode)]
-        # The engine is public, and it names the solution markers.
+        # The engine is public, whatever an exercise may share with it.
         self._clean = set(engine_sources().values())
 
     def leaks(self, files: Mapping[str, bytes]) -> list[Leak]:

@@ -23,7 +23,7 @@ MIN_BRACKETS = 4
 _TOKEN = re.compile(r"\w+|[^\w\s#'\"`\\]")
 _LINE_PREFIX = re.compile(r"^[ \t]*(?:-*> *\d+ |\d+ (?= |\w)|>>> |\.\.\. |[>E] )", re.MULTILINE)
 _COMMENT = re.compile(r"(?<=\S)  ?#.*|^[ \t]*#.*", re.MULTILINE)
-_MARKER = re.compile(r"#[ \t]*(?:begin|end)[ \t_-]*solutions?\b", re.IGNORECASE)
+_MARKER = re.compile(r"(?<!\S)#+[ \t]*(?:begin|end)[ \t_-]*solutions?\b", re.IGNORECASE)
 _DESCRIBES_CASES = re.compile(r"\.(hidden|contract)\b")
 _DEFINITION = re.compile(r"\bdef[ \t]+(\w+)[ \t]*\(((?:(?!\bdef[ \t]).)*)", re.DOTALL)
 

@@ -10,11 +10,12 @@ import traceback
 import zipfile
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from fitlings.course.nbgrader_layout import CHECK_FILES, HIDDEN_TESTS
+from fitlings.course.nbgrader_layout import CHECK_FILES, HIDDEN_TESTS, cell_ids
 from fitlings.course.recorded import INDEX, RecordedCourse
 from fitlings.course.selection import select
 from fitlings.errors import CourseError, FitlingsError, did_you_mean
@@ -70,6 +71,8 @@ class Checker:
             helpers = (python_file(path, as_text(data)) for path, data in files.items())
             submission = Submission((work, *helpers), {name: work})
         (result,) = grade_submission(course, submission, self._launcher, [name])
+        if saved and (points := _points_in(saved, name)) is not None:
+            result = replace(result, brief=result.brief._replace(points=points))
         lines = result_lines(result)
         passed = result.status is Status.PASSED
         if passed and not hidden:
@@ -117,6 +120,15 @@ def _holds(path: Path, history: History) -> bool:
     except (OSError, FitlingsError):
         return False
     return {text.strip() for _, text in history} <= {cell.text.strip() for cell in cells}
+
+
+def _points_in(notebook: Path, name: str) -> float | None:
+    """What nbgrader holds the exercise to be worth: an instructor may have changed it there."""
+    for cell in json.loads(as_text(notebook.read_bytes()))["cells"]:
+        role = cell["metadata"].get("nbgrader", {})
+        if role.get("grade_id") == cell_ids(name).points and "points" in role:
+            return float(role["points"])
+    return None
 
 
 def _as_run(history: History) -> SourceFile:
