@@ -56,6 +56,13 @@ def test_a_submission_cannot_bring_its_own_conftest(toy_folder, tmp_path):
     assert "known mistake: median" in output
 
 
+def test_a_syntax_error_is_explained_once(toy_folder):
+    write_files(toy_folder, {"exercises/one.py": "def mean(x:"})
+    output = pytest_grader(cwd=toy_folder, expect=1)
+    assert output.count("Python cannot read this code") == 1
+    assert "FAIL spread: as for mean" in output
+
+
 def test_a_missing_submission_folder_is_named(toy_folder):
     output = pytest_grader("--submission", "nowhere", cwd=toy_folder, expect=2)
     assert "There is no folder nowhere" in output
@@ -65,6 +72,7 @@ def test_a_missing_submission_folder_is_named(toy_folder):
 def test_a_fault_of_the_course_is_not_the_students_zero(toy_folder):
     path = toy_folder / "solutions/one/mean.py"
     path.write_text(path.read_text().replace("rng.integers(20, 30)", "rng.integer(20, 30)"))
+    write_files(toy_folder, {"exercises/one.py": MEAN})
     output = pytest_grader(cwd=toy_folder, expect=3)
     assert "mean.py:22: AttributeError while drawing" in output
     assert "Score" not in output

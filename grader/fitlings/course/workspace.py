@@ -24,6 +24,12 @@ GRADER_FILES = {
     "grader/test_exercises.py": GRADER_ENTRY,
     "pytest.ini": "[pytest]\ntestpaths = grader\n",
 }
+_HEADER = '''\
+"""{title}
+
+Each function must return its result and leave its arguments unchanged.
+Check your answers with: pytest grader/ -k {chapter}
+"""'''
 
 
 def chapter_files(
@@ -35,7 +41,7 @@ def chapter_files(
     for chapter in course.chapters:
         if held := [name for name in chapter.exercises if name in chosen]:
             title = chapter.title.replace("\\", "\\\\").replace('"', "'")
-            header = f'"""{title}\n\nCheck your answers with: pytest grader/ -k {chapter.name}\n"""'
+            header = _HEADER.format(title=title, chapter=chapter.name)
             imports = import_block(line for name in held for line in course.brief(name).imports)
             top = "\n\n".join(filter(None, [header, imports])) + "\n"
             files[f"{chapter.name}.py"] = "\n\n".join([top, *map(function_text, held)])

@@ -1,15 +1,16 @@
 """The one path from a submission to its results."""
 
+import pickle
 from collections.abc import Iterable
 from dataclasses import replace
 
-from fitlings.course.suite import Course, Explorer, Group, Suite
+from fitlings.course.suite import Brief, Course, Explorer, Group, Suite
 from fitlings.judge.diagnosis import advice, diagnose
 from fitlings.judge.result import Failure, GroupResult, Result, Status
 from fitlings.judge.shrink import input_size, smallest_failure
 from fitlings.judge.verdicts import Verdict, judge_groups
 from fitlings.runner.launch import Launcher
-from fitlings.runner.protocol import Fault, Kind
+from fitlings.runner.protocol import Fault, Kind, Task
 from fitlings.runner.replies import NOT_RUN, Run
 from fitlings.runner.session import ChildSession, Session
 from fitlings.runner.submission import Submission
@@ -36,6 +37,12 @@ def grade_submission(
         ]
 
 
+def uncallable(session: Session, brief: Brief) -> Result | None:
+    """The result if there is nothing to call, as for a stub. It spares drawing the cases."""
+    fault = session.run(Task(brief.chapter, brief.name, pickle.dumps([]), (), 1)).fault
+    return _uncalled(brief, fault) if fault else None
+
+
 def grade_exercise(session: Session, suite: Suite, explorer: Explorer | None = None) -> Result:
     """Grade for self-study. If only hidden cases fail, look for a small one that can be shown."""
     public = session.run(suite.public_task)
@@ -52,7 +59,7 @@ def grade_exercise(session: Session, suite: Suite, explorer: Explorer | None = N
 
 def judge(suite: Suite, public_run: Run, themes_run: Run) -> Result:
     if public_run.fault:
-        return _uncalled(suite, public_run.fault)
+        return _uncalled(suite.brief, public_run.fault)
     public = judge_groups(suite, suite.public, public_run.groups)
     unreached = [[NOT_RUN] * len(theme.cases) for theme in suite.themes]
     themes = judge_groups(suite, suite.themes, themes_run.groups or unreached)
@@ -92,13 +99,13 @@ def _run_themes(session: Session, suite: Suite, public: Run) -> Run:
     return session.run(suite.themes_task)
 
 
-def _uncalled(suite: Suite, fault: Fault) -> Result:
+def _uncalled(brief: Brief, fault: Fault) -> Result:
     if fault.kind is Kind.NOT_STARTED:
-        return Result(suite.brief, Status.TODO, location=fault.location)
+        return Result(brief, Status.TODO, location=fault.location)
     statuses = {Kind.MISSING: Status.TODO, Kind.TIMEOUT: Status.TIMEOUT}
     title = "not found" if fault.kind is Kind.MISSING else "could not be loaded"
     return Result(
-        suite.brief,
+        brief,
         statuses.get(fault.kind, Status.ERROR),
         location=f"{fault.frames[-1].file}:{fault.frames[-1].line}"
         if fault.frames

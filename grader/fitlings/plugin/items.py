@@ -14,8 +14,8 @@ import pytest
 from fitlings.course.locate import open_course
 from fitlings.course.suite import Chapter
 from fitlings.errors import FitlingsError
-from fitlings.judge.grading import grade_exercise, open_session
-from fitlings.judge.result import Result, Status
+from fitlings.judge.grading import grade_exercise, open_session, uncallable
+from fitlings.judge.result import Failure, Result, Status
 from fitlings.plugin.progress import write_lines
 from fitlings.reports.text import Line, Standing, as_plain, result_lines, summary
 from fitlings.runner.launch import Launcher
@@ -44,6 +44,7 @@ class Grader:
     def __init__(self, config: pytest.Config, root: Path, launcher: Launcher) -> None:
         self._config, self._root, self._launcher = config, root, launcher
         self._folder: str | None = config.getoption("submission")
+        self._explained: dict[Failure, str] = {}
         self.course = open_course(root)
         folder = Path(self._folder).expanduser() if self._folder else root / "exercises"
         self._submission = read_folder(folder)
@@ -60,10 +61,20 @@ class Grader:
         return session
 
     def grade(self, name: str) -> Result:
+        if result := uncallable(self.session, self.course.brief(name)):
+            return result
         explorer = None if isinstance(self.session, LocalSession) else self.course.explorer(name)
         return grade_exercise(self.session, self.course.suite(name), explorer)
 
-    def rerun_command(self, name: str) -> str:
+    def lines(self, result: Result) -> list[Line]:
+        """A file that cannot be loaded is explained once, not for each of its exercises."""
+        if result.status is Status.ERROR and result.failure and not result.failure.case:
+            first = self._explained.setdefault(result.failure, result.name)
+            if first != result.name:
+                return [Line(f"FAIL {result.name}: as for {first}        {result.location}", "bad")]
+        return result_lines(result, self._rerun_command(result.name))
+
+    def _rerun_command(self, name: str) -> str:
         """Selects this exercise alone, though `-k` matches any part of a name."""
         others = [other for other in self.course.names if name in other and other != name]
         chapters = [chapter.name for chapter in self.course.chapters if name in chapter.name]
@@ -126,8 +137,7 @@ class ExerciseTest(pytest.Item):
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if not (isinstance(excinfo.value, NotPassed) and self.result):
             return super().repr_failure(excinfo, style)
-        lines = result_lines(self.result, self._grader.rerun_command(self.name))
-        return FailureText(lines, summary(self.result))
+        return FailureText(self._grader.lines(self.result), summary(self.result))
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
