@@ -88,6 +88,14 @@ def test_neighbors_among_enough_rows_for_threads(kind, n, m, d, k, monkeypatch):
     assert_every_method_finds(twins.neighbors(X, Q, k), X, Q, k)
 
 
+@pytest.mark.parametrize("scale", [1, 2.0**-700, 2.0**1000])
+def test_neighbors_in_tight_clusters_with_stray_queries(scale):
+    rng = np.random.default_rng(0)
+    X, Q = np.split(twins.clustered(rng, 4200, 24, 1e4), [4000])
+    Q[::17] = 1e4 * rng.normal(size=Q[::17].shape)
+    assert_array_equal(nearest_neighbors(X * scale, Q * scale, 7), twins.neighbors(X, Q, 7))
+
+
 @pytest.mark.parametrize("d", [2, 16, 300])
 def test_neighbors_that_float32_cannot_tell_apart(d):
     rng = np.random.default_rng(0)

@@ -1,7 +1,7 @@
 # nearest_neighbors: picks the quickest method for the data, and looks after extreme scales.
 
 from cpython.exc cimport PyErr_CheckSignals
-from libc.math cimport fabs, log2
+from libc.math cimport fabs, log2, sqrt
 
 import numpy as np
 
@@ -37,6 +37,31 @@ cdef bint solve_by_sieve(Problem problem, double cost) except -1:
     return not sieve.unusable
 
 
+cdef bint solve_by_cluster(Problem problem) except -1:
+    """If the queries lie in tight clusters, sift each cluster about a centre of its own.
+
+    The sieve's margin grows with a query's distance from the centre, until a whole cluster passes.
+    """
+    Q = problem.Q.base
+    sample = Q[[scattered(i, problem.m) for i in range(min(problem.m, 48))]]
+    gaps = pairwise_distances(sample, sample)
+    blur = sqrt(100 * sieve_margin(problem.d)) * (gaps / gaps.size).sum()
+    near = gaps < blur
+    # A cluster repays packing the rows again if it holds enough of the queries, and so of the rows.
+    large = problem.m * ((near.sum(axis=1) - 1) / len(sample)) ** 2 > 2
+    leaders = sample[large & (near.argmax(axis=1) == np.arange(len(sample)))]
+    if len(leaders) == 0:
+        return False
+    gaps = pairwise_distances(Q, leaders)
+    clusters = np.where(gaps.min(axis=1) < blur, gaps.argmin(axis=1), len(leaders))
+    for cluster in np.flatnonzero(np.bincount(clusters)):
+        members = np.flatnonzero(clusters == cluster)
+        problem.out.base[members] = neighbors_by(
+            "sieve", problem.given_X.base, problem.given_Q.base[members], problem.k
+        )
+    return True
+
+
 cdef int solve(Problem problem, str method) except -1:
     # Costs are rough nanoseconds on one core. They decide the speed, never the answer.
     cdef double n = problem.n, m = problem.m, d = problem.d, k = problem.k
@@ -50,6 +75,8 @@ cdef int solve(Problem problem, str method) except -1:
         if solve_by_tree(problem, min(scan_cost, sieve_cost), method is not None):
             return 0
     if method == "sieve" or (method is None and sieve_cost < scan_cost and d <= SIEVE_COLUMNS):
+        if method is None and m >= 16 and sieve_cost > 2e6 and solve_by_cluster(problem):
+            return 0
         if solve_by_sieve(problem, sieve_cost):
             return 0
     cdef int workers = workers_for(scan_cost)

@@ -3,7 +3,7 @@
 cimport cython
 from libc.math cimport INFINITY, fabs, sqrt
 from libc.stdint cimport uint32_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcmp, memset
 
 import numpy as np
 
@@ -195,6 +195,7 @@ cdef class Pairwise(Job):
         cdef double edge[ROWS * 2 * MOST_LANES]
         cdef uint32_t doubts[ROWS]
         cdef uint32_t doubt
+        cdef bint equal
         cdef Py_ssize_t m = self.B.shape[0], i, j
         if left + self.width <= m:
             doubt = self.path.distances(a, b, self.d, self.tolerance, rows, self.width,
@@ -212,7 +213,8 @@ cdef class Pairwise(Job):
                     j = left + lowest_bit(doubts[i])
                     doubts[i] &= doubts[i] - 1
                     a, b = &self.A[top + i, 0], &self.B[j, 0]
-                    self.out[top + i, j] = self.root(self.square(a, b), a, b)
+                    equal = memcmp(a, b, 8 * self.d) == 0
+                    self.out[top + i, j] = 0 if equal else self.root(self.square(a, b), a, b)
 
     cdef void mirror(self, Py_ssize_t task, int _worker) noexcept nogil:
         cdef Py_ssize_t top = 64 * task, bottom = min(top + 64, self.out.shape[0]), left, i, j

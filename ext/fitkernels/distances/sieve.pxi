@@ -15,6 +15,11 @@ cdef enum:
     SIEVE_COLUMNS = 16384  # at most, so that e stays small
 
 
+cdef inline double sieve_margin(Py_ssize_t d) noexcept nogil:
+    """As a share of the query's squared norm."""
+    return 5.5 * (d + 4) * 2.0 ** -24
+
+
 # The rows that have got through for one query, with their estimates.
 cdef struct Sifted:
     Candidate* items
@@ -28,7 +33,7 @@ cdef struct Sifted:
 @cython.final
 cdef class Sieve(Scan):
     cdef Py_ssize_t width, block_panels
-    cdef double scale, error, share
+    cdef double scale, share
     cdef double* centre
     cdef float** query_panels
     cdef float** row_panels
@@ -41,8 +46,7 @@ cdef class Sieve(Scan):
         cdef double spread = 0
         cdef int exponent
         self.plan(problem, workers, min(1020, 2**20 // d), ROWS)
-        self.width, self.error = 4 * self.path.lanes, (d + 4) * 2.0 ** -24
-        self.share = 28 * self.error
+        self.width, self.share = 4 * self.path.lanes, 28 * (d + 4) * 2.0 ** -24
         self.block_panels = min(ceil_div(problem.n, self.width), BLOCK_PANELS,
                                 max(1, BLOCK_BYTES // 2 // (4 * (d + 1) * self.width)))
         self.centre = <double*>self.reserve(8 * d)
@@ -110,7 +114,7 @@ cdef class Sieve(Scan):
             norm = panel[d * ROWS + i % ROWS] / 4.0
             self.sifted[worker][i] = Sifted(
                 self.sifted_items[worker] + i * self.room, 0, &self.problem.Q[first + i, 0],
-                &self.lists[worker][i], norm, self.error * (5.5 * norm + 1e-25), FLT_MAX,
+                &self.lists[worker][i], norm, sieve_margin(d) * (norm + 1e-25), FLT_MAX,
             )
         return usable
 

@@ -29,7 +29,7 @@ cdef class Gini(Criterion):
         cdef Py_ssize_t n = len(y), i
         self.codes = <uint32_t*>self.reserve(4 * n)
         if y.dtype.kind in "iu" and np.can_cast(y.dtype, INT64):
-            values = np.require(y, INT64, "CA") if y.dtype is not INT64 or not y.flags.carray else y
+            values = y if y.dtype is INT64 and y.flags.carray else y.astype(INT64)
             self.lowest = highest = values[0]
             for i in range(n):
                 self.lowest, highest = min(self.lowest, values[i]), max(highest, values[i])
