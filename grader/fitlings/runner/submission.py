@@ -79,7 +79,8 @@ def notebook_file(path: str, text: str, module: str = "") -> SourceFile:
 
 def read_notebook(path: str, text: str) -> list[NotebookCell]:
     """Outputs and metadata need not be valid."""
-    if sum(map(text.count, "[{,")) > MAX_JSON_ITEMS:  # which bounds the memory that parsing takes
+    # This bounds the memory that parsing takes.
+    if len(text) > MAX_JSON_ITEMS < sum(map(text.count, "[{,")):
         raise FitlingsError(f"{path} holds more than {MAX_JSON_ITEMS:,} items. Clear its outputs.")
     try:
         cells = json.loads(text)["cells"]
