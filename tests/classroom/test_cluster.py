@@ -52,15 +52,15 @@ def cluster(tmp_path, monkeypatch):
             stack.callback(process.kill)
             return process
 
-        start("scheduler", "--port", "0", "--scheduler-file", "at.json")
+        scheduler = start("scheduler", "--port", "0", "--scheduler-file", "at.json")
         options = ["--scheduler-file", "at.json", "--nthreads", "1", "--no-nanny"]
         workers = [start("worker", *options) for _ in range(2)]
         wait_until(lambda: (home / "log").read_text().count("Registered to") == 2)
-        yield json.loads((home / "at.json").read_text())["address"], workers, home
+        yield json.loads((home / "at.json").read_text())["address"], scheduler, workers, home
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_marks_of_a_local_run(tmp_path, cluster):
-    address, workers, home = cluster
+    address, _, workers, home = cluster
     root = make_course(tmp_path / "course")
     peek = RIGHT.replace("x.mean()", f"open({str(home / 'key.pem')!r}) and x.mean()")
     hand_in(root, {"median": MEDIAN, "half": HALF, "peek": peek, "odd": {"pair.ipynb": "{"}})
@@ -81,3 +81,17 @@ def test_a_cluster_that_loses_a_worker_gives_the_marks_of_a_local_run(tmp_path, 
 
     (home / "tls.yaml").write_text("distributed: {comm: {timeouts: {connect: 1s}}}")  # and no key
     assert "Cannot use the Dask scheduler" in grade(root, "--scheduler", address, expect=2)
+
+
+@pytest.mark.full
+def test_a_lost_scheduler_stops_the_run_and_loses_nothing(tmp_path, cluster, monkeypatch):
+    address, scheduler, _, _ = cluster
+    root = make_course(tmp_path / "course")
+    hand_in(root, {f"s{number}": SLOW for number in range(30)})
+    monkeypatch.setenv("DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT", "5s")
+    grading = start_grading(root, "--scheduler", address)
+    wait_until(lambda: stored(root))
+    scheduler.kill()
+    assert "Run the same command" in grading.communicate(timeout=120)[0]
+    assert grading.returncode == 2
+    assert f"{len(stored(root))} unchanged" in grade(root, "--jobs", "8")

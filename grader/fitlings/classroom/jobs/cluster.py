@@ -12,7 +12,7 @@ from fitlings.classroom.intake.bundle import Bundle
 from fitlings.classroom.jobs.graded import Graded
 from fitlings.classroom.jobs.grader import Grader
 from fitlings.classroom.jobs.kit import Kit
-from fitlings.classroom.jobs.pool import Pool
+from fitlings.classroom.jobs.pool import CUT_OFF, Pool
 from fitlings.errors import FitlingsError
 
 PATIENCE_SECONDS = 30
@@ -39,7 +39,7 @@ class ClusterPool(Pool):
 
     def submit(self, bundle: Bundle) -> Future[Graded]:
         if self._client.status != "running":
-            raise FitlingsError("The Dask scheduler has gone. Grade again to go on from here.")
+            raise FitlingsError(CUT_OFF)
         future: Future[Graded] = self._executor.submit(_grade, self._name, bundle)
         return future
 

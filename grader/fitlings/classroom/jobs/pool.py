@@ -16,6 +16,8 @@ from fitlings.classroom.jobs.kit import Kit
 from fitlings.errors import FitlingsError
 from fitlings.runner.cores import follow_parent
 
+CUT_OFF = "Contact with the workers was lost. Run the same command to go on from here."
+
 
 class Job(NamedTuple):
     student: str
@@ -98,6 +100,8 @@ def _bytes(jobs: Iterable[Job]) -> int:
 
 def _mishap(future: Future[Graded]) -> str:
     """Why a job gave no result. What would stop every other job as well is raised."""
+    if future.cancelled():
+        raise FitlingsError(CUT_OFF)
     error = future.exception()
     if isinstance(error, FitlingsError | OSError):
         raise error
