@@ -33,6 +33,7 @@ TOTALS = """
 
 class Cost(NamedTuple):
     seconds: float
+    cpu_seconds: float
     peak_mib: float
 
 
@@ -46,8 +47,8 @@ def main() -> int:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
-        print(f"{usable_cores()} cores\n")
-        print("| assignment | students | seconds | ms each | peak MiB | rerun, seconds |")
+        print(f"{usable_cores()} cores, with a load of {os.getloadavg()[0]:.1f} before the run\n")
+        print("| assignment | students | seconds | CPU seconds | peak MiB | rerun, seconds |")
         print("|---|---|---|---|---|---|")
         ours, marks = bench.fitlings("starter", CLASS, repeats=3)
         for size in options.sizes:
@@ -78,9 +79,10 @@ class Bench:
                 shutil.rmtree(kept, ignore_errors=True)
             command = [*FITLINGS, "grade", str(site / "submitted"), "--out", str(out)]
             costs.append(measure(command, self._root))
-        (seconds, peak), rerun = sorted(costs)[repeats // 2], measure(command, self._root)
-        each, most = 1000 * seconds / size, max(peak, rerun.peak_mib)
-        figures = f"{seconds:.1f} | {each:.0f} | {most:.0f} | {rerun.seconds:.1f}"
+        (seconds, cpu, peak), rerun = sorted(costs)[repeats // 2], measure(command, self._root)
+        figures = (
+            f"{seconds:.1f} | {cpu:.1f} | {max(peak, rerun.peak_mib):.0f} | {rerun.seconds:.1f}"
+        )
         print(f"| `{name}` | {size:,} | {figures} |", flush=True)
         students = json.loads((out / "results.json").read_bytes())["students"]
         return seconds, {id: student["score"] for id, student in students.items()}
@@ -89,9 +91,10 @@ class Bench:
         """For a sample, its start-up is counted once and the rest is scaled to the class."""
         site = self._site("starter", size)
         start_up = measure([sys.executable, "-m", "nbgrader", "--version"], site).seconds
-        seconds, peak = measure([sys.executable, "-m", "nbgrader", "autograde", "starter"], site)
-        print(f"| `starter`, by nbgrader | {size} | {seconds:.1f} | ", end="")
-        print(f"{1000 * (seconds - start_up) / size:.0f} | {peak:.0f} | |")
+        seconds, cpu, peak = measure(
+            [sys.executable, "-m", "nbgrader", "autograde", "starter"], site
+        )
+        print(f"| `starter`, by nbgrader | {size} | {seconds:.1f} | {cpu:.1f} | {peak:.0f} | |")
         with closing(sqlite3.connect(site / "gradebook.db")) as gradebook:
             marks = dict(gradebook.execute(TOTALS).fetchall())
         return start_up + (seconds - start_up) * CLASS / size, marks
@@ -111,24 +114,23 @@ class Bench:
 def measure(command: list[str], folder: Path) -> Cost:
     """Memory is that of all its processes together, with shared pages counted once."""
     with tempfile.TemporaryFile() as log:
-        start, peak = time.perf_counter(), 0
-        process = psutil.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log)
-        watched = start
+        start, cpu, peak = time.perf_counter(), sum(os.times()[2:4]), 0
+        process = subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=log, stderr=log)
         while process.poll() is None:
-            with suppress(subprocess.TimeoutExpired, psutil.TimeoutExpired):
-                process.wait(0.02)
-            if time.perf_counter() - watched > 0.25:
-                watched, peak = time.perf_counter(), max(peak, _memory(process))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.25)
+            peak = max(peak, _memory(process.pid))
         seconds = time.perf_counter() - start
         if process.returncode:
             log.seek(0)
             sys.exit(f"{' '.join(command)} failed:\n{log.read().decode()[-3000:]}")
-    return Cost(seconds, peak / 2**20)
+    return Cost(seconds, sum(os.times()[2:4]) - cpu, peak / 2**20)
 
 
-def _memory(process: psutil.Process) -> int:
+def _memory(pid: int) -> int:
     total = 0
     with suppress(psutil.Error):
+        process = psutil.Process(pid)
         for each in [process, *process.children(recursive=True)]:
             with suppress(psutil.Error):
                 total += each.memory_full_info().pss
