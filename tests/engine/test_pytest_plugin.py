@@ -1,6 +1,7 @@
 """`pytest grader/`, as a student runs it."""
 
 import sys
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -54,6 +55,22 @@ def test_a_submission_cannot_bring_its_own_conftest(toy_folder, tmp_path):
     write_files(tmp_path / "handed in", {"one.py": WRONG, "conftest.py": trap, "numpy.py": trap})
     output = pytest_grader("--submission", tmp_path / "handed in", cwd=toy_folder, expect=1)
     assert "known mistake: median" in output
+
+
+def test_a_submission_is_found_however_it_was_named_and_packed(toy_folder):
+    files = {
+        "one.py": "def mean(x):\n    raise NotImplementedError",
+        "work/ONE-2.py": MEAN,
+        "work/deeper/one (1).py": WRONG,
+        "__MACOSX/._one.py": b"\0\5",
+        "broken.ipynb": "{",
+    }
+    with zipfile.ZipFile(write_files(toy_folder / "in", files) / "rest.zip", "w") as archive:
+        archive.writestr("two.py", "def halve(X): return X / 2")
+    output = pytest_grader("--submission", "in", cwd=toy_folder, expect=1)
+    assert "2 passed" in output
+    assert "in/work/ONE-2.py was graded" in output
+    assert "broken.ipynb was not read" in output
 
 
 def test_a_syntax_error_is_explained_once(toy_folder):

@@ -24,6 +24,7 @@ class LiveCourse(Course):
         self.package = mount(self.folder)
         self.title = self.config.title
         self.allowed_imports = self.config.allowed_imports
+        self.assignment_names = tuple(self.config.assignments)
         self.chapters = self.config.chapters
         self._sources: dict[str, Source] = {}
         self._makers: dict[str, CaseMaker] = {}

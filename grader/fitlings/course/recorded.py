@@ -69,6 +69,7 @@ class RecordedCourse(Course):
         require_version(index.get("version"), VERSION, folder / INDEX)
         self.title = index["title"]
         self.assignment: str = index["assignment"]
+        self.assignment_names = (self.assignment,)
         self.fingerprint: str = index["fingerprint"]
         self.allowed_imports = tuple(index["allowed_imports"])
         self.chapters = tuple(Chapter(a, b, tuple(names)) for a, b, names in index["chapters"])

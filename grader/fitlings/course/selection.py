@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from fitlings.authoring.source import import_block
-from fitlings.course.recorded import RecordedCourse
+from fitlings.course.suite import Course
 from fitlings.errors import FitlingsError
 from fitlings.files import as_text
 from fitlings.runner.child.statements import split
@@ -42,7 +42,7 @@ class Selection(NamedTuple):
     """Choices that a person should look at."""
 
 
-def select(handed_in: Mapping[str, bytes], course: RecordedCourse) -> Selection:
+def select(handed_in: Mapping[str, bytes], course: Course) -> Selection:
     """`handed_in` holds Python files and notebooks, by path."""
     files, refused = _read(handed_in, course)
     files.sort(key=lambda file: _rank(file, course))
@@ -68,16 +68,14 @@ def select(handed_in: Mapping[str, bytes], course: RecordedCourse) -> Selection:
         else FileNote(file.path, "unused", _why_unused(file, defines[file.path]))
         for file in files
     ]
-    # A notebook is read as if the course's imports came first, since their cell is easily lost.
-    imports = import_block(line for name in course.names for line in course.brief(name).imports)
-    ready = {file.path: _after(imports, file) for file in usable if file.path in used}
+    ready = {file.path: _after_imports(file, course) for file in usable if file.path in used}
     chosen = {name: ready[file.path] for name, file in chosen.items()}
     submission = Submission(tuple(ready.values()), chosen)
     return Selection(submission, notes + refused, doubts)
 
 
 def _read(
-    handed_in: Mapping[str, bytes], course: RecordedCourse
+    handed_in: Mapping[str, bytes], course: Course
 ) -> tuple[list[SourceFile], list[FileNote]]:
     files, refused, room = [], [], MAX_CODE_TOGETHER
     for path, data in handed_in.items():
@@ -102,10 +100,10 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-def _rank(file: SourceFile, course: RecordedCourse) -> tuple[object, ...]:
+def _rank(file: SourceFile, course: Course) -> tuple[object, ...]:
     """First comes the file that `pytest grader/` or nbgrader would have graded."""
     path = PurePosixPath(file.path)
-    given = [course.assignment, *(chapter.name for chapter in course.chapters)]
+    given = [*course.assignment_names, *(chapter.name for chapter in course.chapters)]
     copy = _COPY_NUMBER.search(path.stem)
     return (
         CHECKPOINTS in path.parts,
@@ -118,7 +116,7 @@ def _rank(file: SourceFile, course: RecordedCourse) -> tuple[object, ...]:
     )
 
 
-def _defined(file: SourceFile, course: RecordedCourse) -> set[str]:
+def _defined(file: SourceFile, course: Course) -> set[str]:
     """The exercises that it defines; for a chapter's own file, those that it imports as well."""
     names = {a or b for cell in file.cells for a, b in _DEFINED.findall(cell.text)}
     own = [name for c in course.chapters if c.name == file.module for name in c.exercises]
@@ -131,7 +129,7 @@ def _imported(file: SourceFile) -> set[str]:
 
 
 def _choose(
-    files: list[SourceFile], defines: dict[str, set[str]], course: RecordedCourse
+    files: list[SourceFile], defines: dict[str, set[str]], course: Course
 ) -> tuple[dict[str, SourceFile], dict[tuple[str, str], list[str]]]:
     """Each exercise's file, and the exercises on which one file has beaten another."""
     chosen, beaten, stubs = {}, dict[tuple[str, str], list[str]](), dict[str, set[str]]()
@@ -188,7 +186,9 @@ def _why_unused(file: SourceFile, defined: set[str]) -> str:
     return "it defines no exercise of this assignment, and no graded file imports it"
 
 
-def _after(imports: str, file: SourceFile) -> SourceFile:
+def _after_imports(file: SourceFile, course: Course) -> SourceFile:
+    """A notebook is read as if the course's imports came first, since their cell is easily lost."""
     if not file.is_notebook:
         return file
+    imports = import_block(line for name in course.names for line in course.brief(name).imports)
     return file._replace(cells=(Cell(f"{file.path}, the course's imports", imports), *file.cells))

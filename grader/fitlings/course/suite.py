@@ -111,6 +111,7 @@ class Course(ABC):
     """The name under which `folder` can be imported."""
     title: str
     allowed_imports: tuple[str, ...]
+    assignment_names: tuple[str, ...]
     chapters: tuple[Chapter, ...]
 
     @cached_property

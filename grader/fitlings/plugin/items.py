@@ -46,8 +46,13 @@ class Grader:
         self._folder: str | None = config.getoption("submission")
         self._explained: dict[Failure, str] = {}
         self.course = open_course(root)
-        folder = Path(self._folder).expanduser() if self._folder else root / "exercises"
-        self._submission = read_folder(folder)
+        self._notes: list[str] = []
+        if self._folder:
+            from fitlings.plugin.handed_in import read_handed_in
+
+            self._submission, self._notes = read_handed_in(self._folder, self.course)
+        else:
+            self._submission = read_folder(root / "exercises")
 
     @cached_property
     def session(self) -> Session:
@@ -84,6 +89,9 @@ class Grader:
             words[1:] = [f"{grader}/test_exercises.py::{self.course.chapter_of(name).name}::{name}"]
         words += ["--submission", self._folder] if self._folder else []
         return " ".join(f'"{word}"' if shlex.quote(word) != word else word for word in words)
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        write_lines(terminalreporter.write_line, [Line(note, "hint") for note in self._notes])
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(self, item: pytest.Item) -> Generator[None, Any, Any]:
