@@ -20,7 +20,7 @@ def accuracy(y_true: NDArray[np.int64], y_pred: NDArray[np.int64]) -> float:
         accuracy = (number of positions i where y_pred[i] equals y_true[i]) / n
 
     y_true, y_pred: class labels of shape (n,). Labels are any integers, negative
-    or large, and there may be any number of classes. Returns a float from 0 to 1.
+    or large (1e8), in any number of classes. Returns a float from 0 to 1.
 
     >>> round(float(accuracy(np.array([7, 7, 2, 5]), np.array([7, 2, 2, 5]))), 4)
     0.75

@@ -1,5 +1,7 @@
 from collections.abc import Callable
 from functools import partial
+from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,13 +28,15 @@ def r2_score(y_true: NDArray[np.float64], y_pred: NDArray[np.float64]) -> float:
 
         R² = 1 - sum((y_true - y_pred)²) / sum((y_true - mean(y_true))²)
 
-    y_true, y_pred: shape (n,). They may be tiny (1e-11), or large (1e6) and close
-    together. Returns a float.
+    y_true, y_pred: shape (n,). They may be tiny (1e-11), or large (1e6) and only
+    about 1 apart. Returns a float.
 
     R² is at most 1, and negative for a prediction that is worse than the mean.
-    If all of y_true is equal, return 1.0 for a perfect prediction and else 0.0.
+    If all of y_true is equal (it is then a whole number), return 1.0 if y_pred
+    equals it exactly, and else 0.0.
 
-    >>> r2_score(np.array([1.0, 3.0, 5.0]), np.array([1.0, 4.0, 4.0]))  # 1 - 2/8
+    >>> y_true, y_pred = np.array([1.0, 3.0, 5.0]), np.array([1.0, 4.0, 4.0])
+    >>> round(float(r2_score(y_true, y_pred)), 4)  # 1 - 2/8
     0.75
     """
     ### BEGIN SOLUTION
@@ -58,6 +62,7 @@ r2_score.case("a perfect prediction", y_true=[2, 4], y_pred=[2, 4])
 r2_score.case("constant targets, predicted", y_true=[3, 3, 3], y_pred=[3, 3, 3])
 r2_score.case("constant targets, missed", y_true=[3, 3, 3], y_pred=[3, 4, 3])
 r2_score.case("constant targets, errors that cancel", y_true=[2, 2], y_pred=[1, 3])
+r2_score.case("constant targets, missed by a hair", y_true=[0, 0], y_pred=[0, 1e-15])
 r2_score.case("a single target", y_true=[5], y_pred=[4])
 r2_score.case("small values", y_true=[1e-6, 3e-6, 5e-6, 7e-6], y_pred=[2e-6, 3e-6, 4e-6, 9e-6])
 
@@ -98,7 +103,7 @@ def constant_targets_predicted(rng: Rng) -> Args:
 def constant_targets_missed(rng: Rng) -> Args:
     y = np.full(between(rng, 2, 9), float(between(rng, -50, 50)))
     y_pred = y.copy()
-    y_pred[rng.integers(len(y))] += rng.uniform(0.1, 3)
+    y_pred[rng.integers(len(y))] += log_uniform(rng, 1e-13, 5e-13)
     return dict(y_true=y, y_pred=y_pred)
 
 
@@ -262,22 +267,34 @@ def any_match_counts_as_perfect(y_true: Floats, y_pred: Floats) -> float:
     return r2_score(y_true, y_pred) if np.ptp(y_true) else float(np.any(y_true == y_pred))
 
 
-_tolerant = r2_score.mistake(
-    "Small is not the same as zero, nor close as equal. Test for constant targets exactly.",
-    name="tolerance_for_constant_targets",
-)
-_tolerant(lambda y, guess: np.allclose(y, guess) if np.allclose(y, y[0]) else r2_score(y, guess))
+def _deciding(
+    is_constant: Callable[..., Any], is_perfect: Callable[..., Any], y_true: Floats, y_pred: Floats
+) -> float:
+    return float(is_perfect(y_true, y_pred)) if is_constant(y_true) else r2_score(y_true, y_pred)
 
 
-def _constant_below(limit: float, perfect: float, y_true: Floats, y_pred: Floats) -> float:
-    if _total(y_true) < limit:
-        return float(_squares(y_true - y_pred) <= perfect)
-    return r2_score(y_true, y_pred)
-
-
-for _limit in (1e-8, 1e-12):
-    _tolerant(partial(_constant_below, _limit, _limit))
-    _tolerant(partial(_constant_below, _limit, 0))
+_nearly_constant: list[Callable[..., Any]] = [
+    lambda y: np.allclose(y, y[0]),
+    lambda y: np.allclose(y, y[0], atol=0),
+    lambda y: _total(y) < 1e-8,
+    lambda y: _total(y) < 1e-12,
+]
+_nearly_perfect: list[Callable[..., Any]] = [
+    np.allclose,
+    partial(np.allclose, atol=0),
+    lambda y, guess: _squares(y - guess) < 1e-8,
+    lambda y, guess: _squares(y - guess) < 1e-12,
+]
+for _tests in product(_nearly_constant, [np.array_equal, *_nearly_perfect]):
+    r2_score.mistake(
+        "Small is not the same as zero, nor close as equal. Test for constant targets exactly.",
+        name="tolerance_for_constant_targets",
+    )(partial(_deciding, *_tests))
+for _test in _nearly_perfect:
+    r2_score.mistake(
+        "For constant targets, only a prediction that equals them exactly is perfect.",
+        name="tolerance_for_a_perfect_prediction",
+    )(partial(_deciding, lambda y: np.ptp(y) == 0, _test))
 
 
 def _padded(epsilon: float, y_true: Floats, y_pred: Floats) -> Sums:

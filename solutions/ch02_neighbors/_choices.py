@@ -8,17 +8,11 @@ from typing import Any
 import numpy as np
 
 from fitkernels import pairwise_distances
-from fitlings import Diagnosis
 from fitlings.authoring.declare import Exercise
 
 from .._shared.draws import Args, Floats, Ints, Rng, between, off_centre
 from . import _points as points
 
-EQUAL_DISTANCES = Diagnosis(
-    "equal_distances_mishandled",
-    "You go wrong where training rows are equally far away. Use exactly k rows, each of them "
-    "once: not all that tie, and not one for each distinct distance.",
-)
 MAX_CHOICES = 100
 Choose = Callable[[Floats, Floats, int], Any]
 

@@ -10,7 +10,7 @@ from fitlings import exercise
 
 from .._shared.draws import Args, Floats, Ints, Rng, between, labels
 from ..public.datasets import iris
-from ..public.rules.neighbors import TIED_VOTE, AnyNeighbors
+from ..public.rules.neighbors import EQUAL_DISTANCES, TIED_VOTE, AnyNeighbors
 from . import _choices as choices
 from . import _points as points
 
@@ -48,12 +48,15 @@ def knn_classify(
 ) -> NDArray[np.int64]:
     """Predict each query's label by a vote of its k nearest training rows, one vote each.
 
-    X_train: shape (n, d). X_query: shape (m, d). Both on any scale. y_train: shape
-    (n,), any integers, even negative. 1 <= k <= n. Returns shape (m,), even when m is 1.
+    X_train: shape (n, d). X_query: shape (m, d). Values range from 1e-12 to 1e12 in
+    size. y_train: shape (n,), any integers, even negative. 1 <= k <= n.
+    Returns shape (m,), even when m is 1.
 
     The label with the most votes wins; a tied vote goes to the smallest label.
     The distance is Euclidean. A training row that equals the query counts, at
     distance 0. Use exactly k rows: among equally distant ones, any choice passes.
+    Distances count as equal within a millionth of the largest norm of a row of
+    X_train or X_query.
 
     >>> X_train = np.array([[1.0], [2.0], [3.0], [10.0]])
     >>> y_train = np.array([7, 7, 5, 9])
@@ -98,6 +101,9 @@ knn_classify.case(
     "in the plane", X_train=[[0, 5], [6, 1], [3, 3]], y_train=[1, 2, -4], X_query=[[0, 0]], k=1
 )
 knn_classify.case("a query among the rows", X_train=[[1], [2]], y_train=[5, 0], X_query=[[1]], k=1)
+knn_classify.case(
+    "equally distant rows", X_train=[[1], [3], [2.5], [9]], y_train=[7, 4, 5, 2], X_query=[[2]], k=3
+)
 knn_classify.case("all the rows", X_train=[[4], [8], [9]], y_train=[1, 2, 2], X_query=[[0]], k=3)
 
 
@@ -135,6 +141,12 @@ def equally_distant_rows(rng: Rng) -> Args:
     args = choices.equally_distant(rng)
     first = np.unique(args["X_train"], axis=0, return_inverse=True)[1].ravel()
     return dict(args, y_train=rng.permutation(40)[first])
+
+
+@knn_classify.hidden(draws=3)
+def equal_rows_with_different_labels(rng: Rng) -> Args:
+    args = choices.equally_distant(rng)
+    return dict(args, y_train=rng.permutation(40)[: len(args["X_train"])])
 
 
 @knn_classify.hidden(draws=3)
@@ -206,7 +218,22 @@ def weighted_by_distance(X_train: Floats, y_train: Ints, X_query: Floats, k: int
     return np.unique(y_train)[(votes * weights).sum(axis=1).argmax(axis=1)]
 
 
-@knn_classify.mistake(choices.EQUAL_DISTANCES.hint, choices.EQUAL_DISTANCES.name)
+_equal_distances = knn_classify.mistake(EQUAL_DISTANCES.hint, EQUAL_DISTANCES.name)
+
+
+@_equal_distances
+def looked_up_by_distance(X_train: Floats, y_train: Ints, X_query: Floats, k: int) -> Any:
+    rows = fitkernels.pairwise_distances(X_query, X_train).tolist()
+    return [_winner(y_train[list(map(row.index, sorted(row)[:k]))]) for row in rows]
+
+
+@_equal_distances
+def keyed_by_distance(X_train: Floats, y_train: Ints, X_query: Floats, k: int) -> Any:
+    rows = fitkernels.pairwise_distances(X_query, X_train)[:, ::-1]  # a dict keeps the last
+    return [_winner(y_train[::-1][np.unique(row, return_index=True)[1][:k]]) for row in rows]
+
+
+@_equal_distances
 def all_that_tie(X_train: Floats, y_train: Ints, X_query: Floats, k: int) -> Any:
     distances = fitkernels.pairwise_distances(X_query, X_train)
     return [_winner(y_train[row <= np.sort(row)[k - 1]]) for row in distances]

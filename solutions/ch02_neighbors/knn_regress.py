@@ -7,7 +7,7 @@ import fitkernels
 from fitlings import exercise
 
 from .._shared.draws import Args, Floats, Rng, log_uniform, off_centre
-from ..public.rules.neighbors import AnyNeighbors
+from ..public.rules.neighbors import EQUAL_DISTANCES, AnyNeighbors
 from . import _choices as choices
 from . import _points as points
 
@@ -31,11 +31,13 @@ def knn_regress(
 ) -> NDArray[np.float64]:
     """Predict each query's target as the plain mean of its k nearest training rows' targets.
 
-    X_train: shape (n, d). y_train: shape (n,). X_query: shape (m, d). All on any
-    scale. 1 <= k <= n. Returns shape (m,), even when m is 1.
+    X_train: shape (n, d). y_train: shape (n,). X_query: shape (m, d). Values range
+    from 1e-12 to 1e12 in size. 1 <= k <= n. Returns shape (m,), even when m is 1.
 
     The distance is Euclidean. A training row that equals the query counts, at
     distance 0. Use exactly k rows: among equally distant ones, any choice passes.
+    Distances count as equal within a millionth of the largest norm of a row of
+    X_train or X_query.
 
     >>> X_train = np.array([[1.0], [2.0], [3.0], [10.0]])
     >>> y_train = np.array([10.0, 20.0, 40.0, 90.0])
@@ -162,7 +164,7 @@ for _epsilon in (0, 1e-5, 1e-6, 1e-8, 1e-9, 1e-10, 1e-12):
     _add_weighted(_epsilon)
 
 
-@knn_regress.mistake(choices.EQUAL_DISTANCES.hint, choices.EQUAL_DISTANCES.name)
+@knn_regress.mistake(EQUAL_DISTANCES.hint, EQUAL_DISTANCES.name)
 def all_that_tie(X_train: Floats, y_train: Floats, X_query: Floats, k: int) -> Any:
     distances = fitkernels.pairwise_distances(X_query, X_train)
     return [y_train[row <= np.sort(row)[k - 1]].mean() for row in distances]

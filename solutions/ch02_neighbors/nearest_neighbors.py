@@ -27,12 +27,14 @@ def nearest_neighbors(
 ) -> NDArray[np.int64]:
     """Return, for each query, the indices of its k nearest training rows, nearest first.
 
-    X_train: shape (n, d), up to a few hundred rows. X_query: shape (m, d). Both on
-    any scale. 1 <= k <= n. Returns shape (m, k), even when m or k is 1.
+    X_train: shape (n, d), up to a few hundred rows. X_query: shape (m, d). Values
+    range from 1e-12 to 1e12 in size. 1 <= k <= n. Returns shape (m, k), even when
+    m or k is 1.
 
     The distance is Euclidean, and indices start at 0. A training row that equals
     the query counts, at distance 0. Equally distant rows may come in any order or
-    choice, but none twice. Ties are judged to a millionth of the longest row.
+    choice, but none twice. Distances count as equal within a millionth of the
+    largest norm of a row of X_train or X_query.
 
     >>> X_train = np.array([[0.0, 0.0], [5.0, 0.0], [0.0, 2.0]])
     >>> X_query = np.array([[4.0, 0.0], [0.0, 3.0]])

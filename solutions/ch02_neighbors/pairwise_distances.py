@@ -26,11 +26,11 @@ def pairwise_distances(A: NDArray[np.float64], B: NDArray[np.float64]) -> NDArra
 
         result[i, j] = sqrt(sum over the columns c of (A[i, c] - B[j, c])²)
 
-    A: shape (n, d). B: shape (m, d). Both on any scale. Returns shape (n, m),
-    even when n or m is 1.
+    A: shape (n, d). B: shape (m, d). Values range from 1e-12 to 1e12 in size.
+    Returns shape (n, m), even when n or m is 1.
 
     A distance is never NaN or negative, not even between equal rows. Distances
-    are judged to a millionth of the length of the longest row.
+    are judged to a millionth of the largest norm of a row of A or B.
 
     >>> A = np.array([[0.0, 0.0], [3.0, 0.0]])
     >>> B = np.array([[3.0, 4.0], [3.0, 0.0], [-1.0, 0.0]])

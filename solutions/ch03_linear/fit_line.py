@@ -32,7 +32,8 @@ def fit_line(x: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[float, flo
 
     x, y: shape (n,), with n ≥ 2, in any order. Values of x may repeat but are not
     all equal; those of y may be. Both range from 1e-5 to 1e4 in size, and are not
-    centred. Any method that finds this line is accepted. Returns two floats.
+    centred, but the spread of x is at least a thousandth of its size. Any method
+    that finds this line is accepted. Returns two floats.
 
     >>> slope, intercept = fit_line(np.array([0.0, 1.0, 2.0]), np.array([1.0, 2.0, 6.0]))
     >>> round(float(slope), 4), round(float(intercept), 4)
@@ -92,6 +93,12 @@ def tiny_values(rng: Rng) -> Args:
 @fit_line.hidden(draws=3)
 def large_values(rng: Rng) -> Args:
     return _points(rng, between(rng, 4, 20), log_uniform(rng, 100, 1000), 1000)
+
+
+@fit_line.hidden(draws=3)
+def flat_lines(rng: Rng) -> Args:
+    n = between(rng, 3, 9)
+    return dict(_points(rng, n), y=np.full(n, between(rng, -50, 50)))
 
 
 def _through_the_means(slope: float, x: Floats, y: Floats) -> Line:
@@ -170,6 +177,16 @@ _denominator(lambda x, y: _slope_times(x.var() / np.abs(x - x.mean()).mean(), x,
 @fit_line.mistake("A correlation has no units, and a slope has those of y over x.")
 def correlation_as_the_slope(x: Floats, y: Floats) -> Line:
     return _through_the_means(np.corrcoef(x, y)[0, 1], x, y)
+
+
+@fit_line.mistake("A constant y has no correlation with x, but it has a slope. Use the two sums.")
+def slope_from_the_correlation(x: Floats, y: Floats) -> Line:
+    return _through_the_means(np.corrcoef(x, y)[0, 1] * y.std() / x.std(), x, y)
+
+
+@fit_line.mistake("An x on a small scale still varies. x is never constant, so you need no guard.")
+def small_spread_treated_as_none(x: Floats, y: Floats) -> Line:
+    return _slope_times(float(x.var() > 1e-8), x, y)
 
 
 @fit_line.mistake("A ratio of spreads ignores how x and y vary together, and is never negative.")

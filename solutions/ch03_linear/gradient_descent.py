@@ -32,9 +32,10 @@ def gradient_descent(
         gradient for coef[j]   = (2/n) * sum(r * X[:, j])
         gradient for intercept = (2/n) * sum(r)
 
-    X: shape (n, d), used as it is. y: shape (n,), on any scale. epochs: 1 to 100.
-    coef: shape (d,). intercept: a float. learning_rate is small enough to be
-    stable. Never stop early: the answer is where the steps end, not the best fit.
+    X: shape (n, d), with d < 10, used as it is. y: shape (n,), from 1e-14 to 1e12
+    in size. epochs: 1 to 100. coef: shape (d,). intercept: a float.
+    learning_rate is small enough to be stable. Never stop early: the answer is
+    where the steps end, not the best fit.
 
     >>> X, y = np.array([[1.0], [2.0]]), np.array([2.0, 4.0])
     >>> coef, intercept = gradient_descent(X, y, learning_rate=0.1, epochs=1)
@@ -101,6 +102,13 @@ def tiny_targets(rng: Rng) -> Args:
     data = plane(rng, between(rng, 5, 12), 1)
     data["y"] *= log_uniform(rng, 1e-14, 1e-13)
     return _descent(rng, data, between(rng, 4, 12))
+
+
+@gradient_descent.hidden(draws=3)
+def large_targets(rng: Rng) -> Args:
+    data = plane(rng, between(rng, 5, 12), 2)
+    data["y"] *= log_uniform(rng, 1e10, 1e11)
+    return _descent(rng, data, between(rng, 2, 5))
 
 
 def _descend(

@@ -38,8 +38,9 @@ def polynomial_features(
 
     The column of ones is left out if include_bias is False.
 
-    X: shape (n, d), from 1e-4 to 1e4 in size, zeros and negatives included.
-    degree: 1 to 6. Returns shape (n, number of terms).
+    X: shape (n, d), with d ≤ 4, from 1e-4 to 1e4 in size, zeros and negatives
+    included. Columns that happen to be equal are all kept. degree: 1 to 6.
+    Returns shape (n, number of terms).
 
     >>> np.round(polynomial_features(np.array([[2.0, 3.0]]), 2), 4).tolist()
     [[1.0, 2.0, 3.0, 4.0, 6.0, 9.0]]
@@ -67,6 +68,7 @@ polynomial_features.case("one feature, degree 3", X=[[2], [-3], [0]], degree=3)
 polynomial_features.case("no bias column", X=[[2, 3]], degree=2, include_bias=False)
 polynomial_features.case("two features, degree 3", X=[[2, 3]], degree=3, include_bias=True)
 polynomial_features.case("three features", X=[[2, 3, 5]], degree=2)
+polynomial_features.case("a zero and equal features", X=[[2, 0, 2]], degree=2)
 polynomial_features.case("degree 1", X=[[2, 3], [4, 0.5], [6, 7]], degree=1)
 
 
@@ -95,6 +97,12 @@ def without_the_bias(rng: Rng) -> Args:
 def tiny_and_large_features(rng: Rng) -> Args:
     X = off_centre(rng, between(rng, 3, 4), 2) * rng.permutation([1e-4, 1e3])
     return dict(X=X, degree=between(rng, 2, 4))
+
+
+@polynomial_features.hidden(draws=3)
+def zeros_and_equal_features(rng: Rng) -> Args:
+    X = off_centre(rng, between(rng, 2, 4), 1) * rng.permutation([0, 1, 1])
+    return dict(X=X, degree=between(rng, 2, 3))
 
 
 def _sequences(d: int, degree: int) -> list[Term]:

@@ -67,12 +67,18 @@ def add_cases(exercise: Exercise[..., Any], right: Scaler) -> None:
     def clear_of_rounding(X_train: Floats, X: Floats) -> bool:
         if not (X.size and len(X_train) > 1 and X.shape[1] == X_train.shape[1]):
             return False
-        clear = right.spread(X_train) > 1e-4 * np.abs(X_train).max(axis=0)
+        clear = right.spread(X_train) > 1e-8 * np.abs(X_train).max(axis=0)
         return bool(np.all(clear | right.is_flat(X_train)))
 
     @exercise.facts
     def little_or_no_spread(X_train: Floats, X: Floats) -> Any:
-        return right.spread(X_train) < 1e-9
+        return right.spread(X_train) < 1e-9 + 1e-5 * np.abs(X_train).max(axis=0)
+
+    exercise.case(
+        "large values close together",
+        X_train=[[1000000.1], [1000000.8], [1000000.1]],
+        X=[[1000000.5], [1000002]],
+    )
 
     @exercise.hidden(draws=4)
     def new_rows_beyond_the_training_range(rng: Rng) -> Args:
@@ -99,6 +105,11 @@ def add_cases(exercise: Exercise[..., Any], right: Scaler) -> None:
     def tiny_and_large_columns(rng: Rng) -> Args:
         scales = rng.permutation([log_uniform(rng, 1e-20, 1e-19), 0.01, 1e6])
         return {name: X * scales for name, X in tables(rng, between(rng, 5, 12), 3).items()}
+
+    @exercise.hidden(draws=3)
+    def large_values_close_together(rng: Rng) -> Args:
+        offsets = rng.permutation([rng.uniform(8e5, 1e6), 0])
+        return {name: X / 3 + offsets for name, X in tables(rng, between(rng, 5, 9), 2).items()}
 
 
 def add_mistake(
@@ -142,8 +153,12 @@ def add_mistakes(exercise: Exercise[..., Any], right: Scaler, usual: Sequence[Sc
     )
     add(
         "small_spread_treated_as_none",
-        "A column on a tiny scale still has a spread. Use no tolerance and no epsilon.",
-        replace(right, divisor=lambda spread, _: np.where(spread < 1e-12, 1, spread)),
+        "A column that is tiny, or varies little for its size, still has a spread. Use no "
+        "tolerance and no epsilon.",
+        *(
+            replace(right, divisor=partial(_tolerant, atol, rtol))
+            for atol, rtol in [(1e-12, 0), (0, 1e-5), (1e-8, 1e-5)]
+        ),
     )
     add(
         "spread_raised_to_one",
@@ -200,6 +215,10 @@ def _add_wrong_data(add: Callable[..., None], scaler: Scaler) -> None:
         lambda train, X: scaler(train.T, X),
         lambda train, X: scaler(train.T, X.T).T,
     )
+
+
+def _tolerant(atol: float, rtol: float, spread: Floats, X_train: Floats) -> Floats:
+    return np.where(spread <= atol + rtol * np.abs(X_train).max(axis=0), 1, spread)
 
 
 def _padded(epsilon: float, spread: Floats, X_train: Floats) -> Floats:

@@ -41,6 +41,7 @@ def _by_number(words: Words) -> list[str]:
     return sorted(set(words), key=lambda word: (int(word) if word.isdigit() else 0, word))
 
 
+_AS_THEY_ARE = "Sort the strings as they are: capitals come before small letters."
 WRONG_ORDERS: list[tuple[str, str, Order]] = [
     (
         "order_of_appearance",
@@ -59,8 +60,13 @@ WRONG_ORDERS: list[tuple[str, str, Order]] = [
     ),
     (
         "sorted_ignoring_case",
-        "Sort the strings as they are: capitals come before small letters.",
+        _AS_THEY_ARE,
         lambda words: sorted(sorted(set(words)), key=str.lower),
+    ),
+    (
+        "sorted_ignoring_case",
+        _AS_THEY_ARE,
+        lambda words: sorted(by_appearance(words), key=str.lower),
     ),
     (
         "sorted_as_numbers",

@@ -24,9 +24,9 @@ from ..public.rules.tables import EdgeCase
 def function_transform(
     X: NDArray[np.float64], func: np.ufunc, columns: list[int]
 ) -> NDArray[np.float64]:
-    """Return a copy of X in which `func` has been applied to the listed columns.
+    """Return the table X with `func` applied to the listed columns.
 
-    X: shape (n, d), on any scale. It must not change.
+    X: shape (n, d), on any scale. The caller's array must not change.
     func: an elementwise NumPy function, such as np.log or np.sqrt. It is defined on
     the listed columns, but perhaps not on the others.
     columns: distinct positions from 0 to d - 1, in any order; there may be none.

@@ -28,7 +28,7 @@ STRATEGIES = ("mean", "median", "most_frequent")
 def impute(
     X_train: NDArray[np.float64], X: NDArray[np.float64], strategy: str
 ) -> NDArray[np.float64]:
-    """Return a copy of X with each NaN replaced by a statistic of that column of X_train.
+    """Return the table X with each NaN replaced by a statistic of that column of X_train.
 
     strategy says which statistic of the column's known (not NaN) training values:
 
@@ -37,8 +37,9 @@ def impute(
         "most_frequent"  the commonest value; on a tie, the smallest of those tied
 
     X_train: shape (n, d). X: shape (m, d). Both may hold NaN, but no column of
-    X_train is all NaN. Values are on any scale, and may be 0, negative or
-    fractional. Returns shape (m, d), with the known values of X as they were.
+    X_train is all NaN. Values range from 1e-12 to 1e6 in size, and may be 0,
+    negative or fractional; only exactly equal ones are the same value.
+    Returns shape (m, d), with the known values of X as they were.
 
     >>> X_train = np.array([[1.0], [np.nan], [2.0], [9.0]])
     >>> np.round(impute(X_train, np.array([[np.nan], [7.0]]), "mean"), 4).tolist()
@@ -79,6 +80,14 @@ impute.case(
 )
 impute.case(
     "mostly missing", X_train=[[_nan], [4], [_nan], [_nan]], X=_gap, strategy="most_frequent"
+)
+impute.case("zeros are known values", X_train=[[0], [_nan], [0], [9]], X=_gap, strategy="mean")
+impute.case("0 is commonest", X_train=[[0], [-2], [0], [9]], X=_gap, strategy="most_frequent")
+impute.case(
+    "tiny values",
+    X_train=[[1e-12], [3e-12], [3e-12], [2e-12]],
+    X=[[_nan], [6e-12]],
+    strategy="most_frequent",
 )
 impute.case("nothing to fill", X_train=[[1, 2], [3, 4]], X=[[5, 6]], strategy="mean")
 
@@ -130,6 +139,18 @@ def penguins_in_tiny_or_large_units(rng: Rng) -> Args:
     return _with_gaps(rng, known, 2, str(rng.choice(STRATEGIES)))
 
 
+@impute.hidden(draws=3)
+def zeros_among_the_training_values(rng: Rng) -> Args:
+    known = _counted(rng, [3, 1, 1, 2])
+    return _with_gaps(rng, known - known[-1], 1, str(rng.choice(STRATEGIES)))
+
+
+@impute.hidden(draws=3)
+def most_frequent_of_values_close_together(rng: Rng) -> Args:
+    steps = np.repeat([0, 3, 6, 8], [1, 1, 3, 2])[:, None] * 1e-6
+    return _with_gaps(rng, (1 + steps) * log_uniform(rng, 1e-12, 1e-11), 1, "most_frequent")
+
+
 def _with(strategy: str, statistic: Callable[[Floats], Any]) -> Callable[..., Floats]:
     """An answer that, for one strategy, applies `statistic` to each column, NaN included."""
 
@@ -170,6 +191,26 @@ _as_zero = impute.mistake(
 )
 _as_zero(lambda train, X, strategy: impute(np.nan_to_num(train), X, strategy))
 _as_zero(_with("mean", lambda column: np.nansum(column) / len(column)))
+
+_zeros = impute.mistake("0 is a known value like any other. Only NaN is a gap.", "zeros_left_out")
+_zeros(lambda train, X, strategy: impute(np.where(train == 0, np.nan, train), X, strategy))
+_zeros(_with("mean", lambda column: np.nanmean(column[column != 0])))
+
+_merged = impute.mistake(
+    "Count the values as they are. They may be fractional, negative or close together, so "
+    "np.bincount, int() and rounding do not suit them.",
+    name="values_rounded_for_counting",
+)
+_merged(_with("most_frequent", lambda column: np.bincount(_known(column).astype(int)).argmax()))
+_merged(_with("most_frequent", lambda column: _commonest(np.trunc(_known(column)))))
+
+
+def _commonest_rounded(digits: int, column: Floats) -> Any:
+    return _commonest(_known(column).round(digits))
+
+
+for _digits in (0, 2, 6, 8, 10):
+    _merged(_with("most_frequent", partial(_commonest_rounded, _digits)))
 
 _tie = impute.mistake("Of equally frequent values, take the smallest.", name="tie_not_to_smallest")
 _tie(_with("most_frequent", lambda column: -_commonest(-_known(column))))

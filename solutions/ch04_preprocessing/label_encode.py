@@ -24,7 +24,7 @@ def label_encode(labels: NDArray[np.str_]) -> tuple[NDArray[np.int64], NDArray[n
     """Return (codes, classes), which turn string labels into the integers 0, 1, 2, ...
 
     classes holds each distinct label once, in the order that sorted() gives: "10"
-    before "9", and "Pike" before "eel". Labels that differ in case are different.
+    before "9", and "Pike" before "eel". Case and spaces count.
     codes[i] is the position of labels[i] in classes.
 
     labels: shape (n,). codes: shape (n,). classes: shape (number of classes,).
@@ -48,6 +48,7 @@ label_encode.case("three classes", labels=["dog", "cat", "dog", "eel", "eel", "e
 label_encode.case("no repeats", labels=["b", "c", "a"])
 label_encode.case("capitals", labels=["eel", "Pike", "pike", "eel"])
 label_encode.case("numerals", labels=["9", "10", "9"])
+label_encode.case("a space, and an empty label", labels=["a", " a", "", "a"])
 label_encode.case("one class", labels=["a", "a"])
 
 
@@ -58,7 +59,7 @@ def repeated_labels(rng: Rng) -> Args:
 
 @label_encode.hidden(draws=3)
 def many_classes(rng: Rng) -> Args:
-    return dict(labels=repeated(rng, fish(rng, 10) + [name + "s" for name in fish(rng, 4)]))
+    return dict(labels=repeated(rng, fish(rng, 10) + [" " + name for name in fish(rng, 4)]))
 
 
 @label_encode.hidden(draws=3)

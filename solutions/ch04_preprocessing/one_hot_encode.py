@@ -56,6 +56,7 @@ _case("an unseen value", train_values=["a", "c", "e"], values=["c", "b", "a"])
 _case("an unseen value that sorts last", train_values=["a", "b"], values=["z", "b", "a"])
 _case("capitals", train_values=["eel", "Pike", "pike"], values=["pike", "eel", "Pike", "eels"])
 _case("numerals", train_values=["9", "10", "1"], values=["1", "10", "9"])
+_case("only unseen values", train_values=["a", "b"], values=["ab", " a", ""])
 _case("one category", train_values=["a", "a"], values=["a"])
 
 
@@ -77,7 +78,8 @@ def categories_absent_from_the_new_values(rng: Rng) -> Args:
 @one_hot_encode.hidden(draws=4)
 def unseen_values(rng: Rng) -> Args:
     first, second, *others = sorted(fish(rng, between(rng, 4, 6)))
-    return _all_of(rng, [first, *others], unseen=(second, first + "ling", first[:2]))
+    known = [first, *others]
+    return _all_of(rng, known, (second, max(known, key=len) + "ling", first[:2], " " + first))
 
 
 @one_hot_encode.hidden(draws=3)
@@ -133,6 +135,16 @@ def column_for_unseen_values(train_values: Words, values: Words) -> Floats:
 @one_hot_encode.mistake("Strings that differ in case are different categories. Leave them alone.")
 def case_ignored(train_values: Words, values: Words) -> Floats:
     return one_hot_encode(np.strings.lower(train_values), np.strings.lower(values))
+
+
+@one_hot_encode.mistake("A space is part of a string. Compare the strings as they are.")
+def spaces_stripped(train_values: Words, values: Words) -> Floats:
+    return one_hot_encode(train_values, np.strings.strip(values))
+
+
+@one_hot_encode.mistake("Casting to the dtype of train_values cuts longer strings short.")
+def strings_cut_short(train_values: Words, values: Words) -> Floats:
+    return one_hot_encode(train_values, values.astype(train_values.dtype))
 
 
 _dropped = one_hot_encode.mistake(

@@ -36,7 +36,8 @@ def bias_variance(
 
     This is the population variance, so a single model has a variance of 0.
 
-    predictions: shape (models, n). y_true: shape (n,). Any scale. Returns two floats.
+    predictions: shape (models, n). y_true: shape (n,). Values range from 1e-10 to 1e6
+    in size, and their errors are of the same order. Returns two floats.
 
     >>> predictions = np.array([[1.0, 2.0], [3.0, 6.0]])  # averages 2 and 4
     >>> [round(float(part), 4) for part in bias_variance(predictions, np.array([2.0, 0.0]))]
@@ -61,6 +62,7 @@ bias_variance.case("two models", predictions=[[1, 2, 9], [3, 8, 5]], y_true=[3, 
 bias_variance.case("three models", predictions=[[0, 4], [1, 4], [5, 7]], y_true=[4, 2])
 bias_variance.case("as many models as points", predictions=[[1, 2], [5, 4]], y_true=[1, 7])
 bias_variance.case("right on average", predictions=[[0, 3], [4, 5]], y_true=[2, 4])
+bias_variance.case("a single point", predictions=[[1], [2], [9]], y_true=[7])
 bias_variance.case("a single model", predictions=[[1, 6]], y_true=[3, 2])
 
 

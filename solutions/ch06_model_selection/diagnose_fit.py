@@ -8,6 +8,9 @@ from .._shared.draws import Args, Rng, between
 Test = Callable[[float, float, float], bool]
 """From the two scores and a limit to whether the limit is broken."""
 
+HAIR = 2.0**-44
+"""Floats hold the multiples of this exactly, up to 512."""
+
 
 @exercise(
     hints=[
@@ -25,9 +28,10 @@ def diagnose_fit(train_score: float, test_score: float, min_score: float, max_ga
         "overfit"   train_score - test_score is above max_gap
         "good"      otherwise
 
-    Both comparisons are strict: a value exactly at its limit is fine. Higher scores
-    are better, and they may be negative. max_gap ≥ 0. A test score above the
-    training score is no sign of either fault.
+    Both comparisons are strict: a value exactly at its limit is fine, and one beyond
+    it, by however little, is not. Near a limit the numbers are ones that floats hold
+    exactly, so use no tolerance. Higher scores are better, and they may be negative.
+    max_gap ≥ 0. A test score above the training score is no sign of either fault.
 
     >>> diagnose_fit(train_score=0.99, test_score=0.6, min_score=0.8, max_gap=0.1)
     'overfit'
@@ -46,7 +50,8 @@ def exact_at_a_limit(
     train_score: float, test_score: float, min_score: float, max_gap: float
 ) -> bool:
     exact = all(
-        (value * 64).is_integer() for value in (train_score, test_score, min_score, max_gap)
+        abs(value) < 256 and (value / HAIR).is_integer()
+        for value in (train_score, test_score, min_score, max_gap)
     )
     margin = min(abs(train_score - min_score), abs(train_score - test_score - max_gap))
     return max_gap >= 0 and (exact or margin > 1e-6)
@@ -64,8 +69,11 @@ for _title, _train, _test in [
     ("a training score at the limit", 0.75, 0.75),
     ("a gap at the limit", 0.875, 0.75),
     ("a gap just under the limit", 0.88, 0.76),
+    ("a training score a hair below the limit", 0.75 - HAIR, 0.75),
+    ("a gap a hair above the limit", 0.875 + HAIR, 0.75),
 ]:
     diagnose_fit.case(_title, train_score=_train, test_score=_test, min_score=0.75, max_gap=0.125)
+diagnose_fit.case("limits of 0", train_score=0, test_score=-0.03125, min_score=0, max_gap=0)
 
 
 def _limits(rng: Rng) -> tuple[float, float]:
@@ -117,6 +125,14 @@ def test_score_above_a_good_training_score(rng: Rng) -> Args:
     return _scores(least + rng.uniform(0.01, 0.1), -most - rng.uniform(0.01, 0.05), least, most)
 
 
+@diagnose_fit.hidden(draws=16)
+def values_a_hair_beyond_their_limits(rng: Rng) -> Args:
+    least, most = _limits(rng)
+    if rng.random() < 0.5:
+        return _scores(least - HAIR, 0, least, most)
+    return _scores(least + 0.125, most + HAIR, least, most)
+
+
 def _verdict(
     train: float,
     test: float,
@@ -146,6 +162,12 @@ _wrong_underfit(*_AT_LIMIT, lambda train, test, least: train <= least)
 _wrong_overfit(*_AT_LIMIT, lambda train, test, most: train - test >= most)
 diagnose_fit.mistake(_AT_LIMIT[1], _AT_LIMIT[0])(
     partial(_verdict, underfits=lambda a, b, low: a <= low, overfits=lambda a, b, gap: a - b >= gap)
+)
+_TOLERANT = "tolerance_at_a_limit", "The least step beyond a limit counts. Do not round or pad."
+_wrong_underfit(*_TOLERANT, lambda train, test, least: train < least - 1e-9)
+_wrong_overfit(*_TOLERANT, lambda train, test, most: train - test > most + 1e-9)
+diagnose_fit.mistake(_TOLERANT[1], _TOLERANT[0])(
+    lambda train, test, least, most: diagnose_fit(train, test, least - 1e-9, most + 1e-9)
 )
 _wrong_underfit(
     "test_score_compared_with_minimum",

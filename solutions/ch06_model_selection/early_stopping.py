@@ -28,7 +28,7 @@ def early_stopping(val_losses: NDArray[np.float64], patience: int) -> int:
     Training stops after `patience` epochs in a row that do not improve, or else at
     the end. Later losses are never seen. The best epoch is the last that improved.
 
-    val_losses: shape (epochs,), not empty, on any scale and perhaps negative.
+    val_losses: shape (epochs,), not empty, from 1e-30 to 1e30 in size, or 0, or negative.
     patience ≥ 1, and it may exceed the number of epochs.
 
     >>> int(early_stopping(np.array([5.0, 3.0, 4.0, 3.5, 1.0]), patience=2))  # 1.0 is not seen
@@ -58,6 +58,9 @@ early_stopping.case("training never stops", val_losses=[9, 7, 4, 5], patience=3)
 early_stopping.case("always improving", val_losses=[0.9, 0.5, 0.4], patience=1)
 early_stopping.case("the first epoch is best", val_losses=[2, 3, 1], patience=1)
 early_stopping.case("a long wait", val_losses=[5, 6, 4, 7, 7, 7, 7, 7, 1], patience=3)
+early_stopping.case("a loss of 0", val_losses=[1, 0, 3, 2], patience=3)
+early_stopping.case("tiny losses", val_losses=[3e-30, 1e-30, 2e-30], patience=2)
+early_stopping.case("huge losses", val_losses=[3e30, 1e30, 2e30], patience=2)
 early_stopping.case("one epoch", val_losses=[3], patience=5)
 
 
@@ -104,6 +107,17 @@ def tiny_improvements_on_large_losses(rng: Rng) -> Args:
 @early_stopping.hidden(draws=4)
 def negative_losses(rng: Rng) -> Args:
     return dict(val_losses=_losses(rng, [0, 1, 0]) - between(rng, 15, 30), patience=1)
+
+
+@early_stopping.hidden(draws=3)
+def tiny_losses_that_reach_zero(rng: Rng) -> Args:
+    losses = _losses(rng, [0, 1, 2])
+    return dict(val_losses=(losses - losses.min()) * 1e-29, patience=between(rng, 2, 3))
+
+
+@early_stopping.hidden(draws=3)
+def huge_losses(rng: Rng) -> Args:
+    return dict(val_losses=_losses(rng, [0, 1, 3, 0]) * 1e29, patience=between(rng, 2, 3))
 
 
 class _Run(NamedTuple):
@@ -186,6 +200,11 @@ def best_loss_starts_at_zero(val_losses: Floats, patience: int) -> int:
     return _train(val_losses, patience, start=0).best
 
 
+@early_stopping.mistake("A loss may be larger than your starting value. Start from inf.")
+def best_loss_starts_too_low(val_losses: Floats, patience: int) -> int:
+    return _train(val_losses, patience, start=1e9).best
+
+
 @early_stopping.mistake("Epoch 0 cannot beat itself, and you count it as a bad one. Start at 1.")
 def first_epoch_counted_as_bad(val_losses: Floats, patience: int) -> int:
     return _train(val_losses, patience, start=val_losses[0]).best
@@ -207,10 +226,16 @@ for _lowest_seen in (False, True):
         name="compared_with_previous_epoch",
     )(partial(_against_previous, _lowest_seen))
 
-early_stopping.mistake(
-    "Any strictly lower loss is an improvement, however slight. Use no tolerance.",
-    name="small_improvements_ignored",
-)(lambda losses, patience: _train(losses, patience, improves=lambda a, b: a < b - 1e-5).best)
+
+def _by_a_margin(atol: float, rtol: float, losses: Floats, patience: int) -> int:
+    return _train(losses, patience, improves=lambda a, b: b - a > atol + rtol * abs(a)).best
+
+
+for _margin in [(1e-5, 0), (1e-8, 0), (1e-12, 0), (0, 1e-9)]:
+    early_stopping.mistake(
+        "Any strictly lower loss is an improvement, however slight. Use no tolerance.",
+        name="small_improvements_ignored",
+    )(partial(_by_a_margin, *_margin))
 
 _stopped = early_stopping.mistake(
     "When training stops early, you return the epoch at which it stops. Return the best one.",

@@ -57,7 +57,7 @@ def at_least_two_folds(n: int, k: int) -> bool:
 kfold_indices.case("equal folds", n=6, k=3)
 kfold_indices.case("one row left over", n=7, k=3)
 kfold_indices.case("two rows left over", n=6, k=4)
-kfold_indices.case("two folds", n=5, k=2)
+kfold_indices.case("two folds", n=9, k=2)
 kfold_indices.case("one row a fold", n=4, k=4)
 
 
@@ -109,6 +109,7 @@ _wrong_edges(
     "Your fold sizes are right, but the longer folds should be the FIRST ones.",
     lambda n, k: [i * (n // k) + max(0, i - k + n % k) for i in range(k + 1)],
     lambda n, k: [i * n // k for i in range(k + 1)],
+    lambda n, k: [-(-i * n // k) for i in range(k + 1)],
     lambda n, k: np.linspace(0, n, k + 1).astype(int),
     lambda n, k: [round(i * n / k) for i in range(k + 1)],
 )

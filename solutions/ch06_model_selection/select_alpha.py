@@ -36,11 +36,12 @@ def select_alpha(
         R² = 1 - sum((y_val - prediction)²) / sum((y_val - mean(y_val))²)
 
     Every R² may be negative. On an exact tie, as when y_train is all 0, return the α
-    that comes first in `alphas`. You may import your own answers to other chapters.
+    that comes first in `alphas`; otherwise the best R² leads by more than 1e-4.
+    You may import your own answers to other chapters.
 
-    X_train: shape (n, d); d may exceed n. y_train: (n,). X_val: (m, d). y_val: (m,),
-    not all equal. alphas: 1-D, from 1e-3 to 1e4, in any order. Features are of order 1
-    and not centred.
+    X_train: shape (n, d); d < 10 may exceed n. y_train: (n,). X_val: (m, d).
+    y_val: (m,), not all equal. alphas: 1-D, from 1e-3 to 1e4, in any order.
+    Features and targets are of order 1 to 10, and not centred.
 
     >>> X, y = np.array([[0.0], [2.0]]), np.array([0.0, 4.0])
     >>> float(select_alpha(X, y, X, np.array([1.0, 3.0]), np.array([0.1, 2.0, 50.0])))
@@ -88,7 +89,7 @@ def one_clear_winner_or_an_exact_tie(
     if not (len(alphas) > 1 and alphas.min() >= 1e-3 and alphas.max() <= 1e4):
         return False
     second, best = np.sort(_scores(X_train, y_train, X_val, y_val, alphas))[-2:]
-    return bool(best - second > 1e-5 * (1 - second) or not y_train.any())
+    return bool(best - second > 1e-4 * max(1, 1 - second) or not y_train.any())
 
 
 _line = dict(X_train=[[1], [3]], y_train=[4, 8], X_val=[[0], [3], [5]])

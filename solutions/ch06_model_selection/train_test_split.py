@@ -33,7 +33,8 @@ def train_test_split(
     """Split the rows 0, 1, ..., n - 1 at random, and return (train_indices, test_indices).
 
     Every row is in exactly one of the two 1-D arrays, in any order. The test set
-    has ceil(n * test_fraction) rows, drawn at random from all n; neither set is
+    has ceil(n * test_fraction) rows, drawn at random from all n. You may rely on
+    that product being exactly whole or clearly not, and on its leaving neither set
     empty. Any random generator is accepted.
 
     The same seed must always give the same split, and for n ≥ 30 another seed must

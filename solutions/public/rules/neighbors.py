@@ -23,6 +23,11 @@ REPEATED = Diagnosis(
     "You list one training row twice. Looking a distance up by its value finds the same row for "
     "equal distances: sort the indices instead.",
 )
+EQUAL_DISTANCES = Diagnosis(
+    "equal_distances_mishandled",
+    "You go wrong where training rows are equally far away. Use exactly k rows, each of them "
+    "once: not all that tie, and not one for each distinct distance.",
+)
 TIED_VOTE = Diagnosis(
     "tied_vote",
     "When labels tie for the most votes, the smallest of them wins, whichever is nearer or was "
@@ -106,8 +111,10 @@ class AnyNeighbors(Rule):
         message = f"The prediction is wrong for {len(wrong)} of {len(got)} queries."
         if facts["ties"]:
             message += " Any choice among equally distant rows would pass."
-        is_tied_vote = "leaders" in facts and among(facts["leaders"]).all()
-        raise Mismatch(message, rows, diagnosis=TIED_VOTE if is_tied_vote else None)
+        if "leaders" in facts and among(facts["leaders"]).all():
+            raise Mismatch(message, rows, diagnosis=TIED_VOTE)
+        # A diagnosis needs every failing case to agree, so those without ties have passed.
+        raise Mismatch(message, rows, diagnosis=EQUAL_DISTANCES if facts["ties"] else None)
 
     def same(self, got: Any, other: Any, case: Case) -> bool:
         return _has_ties(case) or super().same(got, other, case)

@@ -2,7 +2,8 @@ import numpy as np
 
 
 def standard_scale(X_train, X):
-    std = np.sqrt(np.abs((X_train**2).mean(axis=0) - X_train.mean(axis=0) ** 2))
+    shifted = X_train - X_train[0]
+    std = np.sqrt(np.abs((shifted**2).mean(axis=0) - shifted.mean(axis=0) ** 2))
     std[(X_train == X_train[0]).all(axis=0)] = 1
     return (X - X_train.mean(axis=0)) / std
 
