@@ -13,38 +13,49 @@ Values = float | Floats
 
 
 def grid_shape(rng: Rng) -> tuple[int, ...]:
-    """Two or three axes of different lengths."""
-    return tuple(rng.permutation([2, 3, 4])[: between(rng, 2, 3)].tolist())
+    """Three or four axes of different lengths, one of them 1."""
+    lengths = rng.permutation([2, 3, 4])[: between(rng, 2, 3)]
+    return tuple(rng.permutation([1, *lengths]).tolist())
 
 
 def add_shape_mistakes(exercise: Exercise[..., Any]) -> None:
     """The ways to get the formula right for only some shapes of the first argument."""
 
-    def failing(error: type[Exception], when: Callable[[int], bool]) -> Callable[..., Any]:
+    def unwrapped(values: Values, *others: float) -> Any:
+        result = exercise(values, *others)
+        return result.item() if np.size(values) == 1 else result
+
+    def failing(
+        error: type[Exception], when: Callable[[Values], Any], rest: Callable[..., Any] = exercise
+    ) -> Callable[..., Any]:
         def answer(values: Values, *others: float) -> Any:
-            if when(np.ndim(values)):
+            if when(values):
                 raise error("not written for this shape")
-            return exercise(values, *others)
+            return rest(values, *others)
 
         return answer
 
     for error in (TypeError, ValueError):
-        exercise.mistake(
+        scalars_only = exercise.mistake(
             "Your code works on one number, but not on an array. `if`, max() and the math module "
             "take one value at a time; NumPy's functions work on every element.",
             name="scalars_only",
-        )(failing(error, lambda ndim: ndim > 0))
+        )
+        # An array of one value may be refused, work, or be taken for a number.
+        scalars_only(failing(error, np.ndim))
+        for rest in (exercise, unwrapped):
+            scalars_only(failing(error, lambda values: np.size(values) > 1, rest))
         exercise.mistake(
             "Your code fails on arrays with two or more axes: a loop over one gives rows, not "
             "numbers. NumPy's functions work on every element, whatever the shape.",
             name="one_axis_only",
-        )(failing(error, lambda ndim: ndim > 1))
+        )(failing(error, lambda values: np.ndim(values) > 1))
     for failure in (TypeError, AttributeError, IndexError):
         exercise.mistake(
             "Your code works on an array, but not on a plain float, which has no methods such as "
             ".copy() and cannot be indexed or looped over.",
             name="arrays_only",
-        )(failing(failure, lambda ndim: ndim == 0))
+        )(failing(failure, lambda values: np.ndim(values) == 0))
 
     @exercise.mistake("For a single number, return a single number: not an array that holds it.")
     def array_for_a_scalar(values: Values, *others: float) -> Any:
@@ -53,3 +64,10 @@ def add_shape_mistakes(exercise: Exercise[..., Any]) -> None:
     @exercise.mistake("Your result is flattened. It should have the shape of the input.")
     def flattened(values: Values, *others: float) -> Any:
         return exercise(np.ravel(values) if np.ndim(values) else values, *others)
+
+    axes_dropped = exercise.mistake(
+        "You drop an axis of length 1. An array keeps its shape, even if it holds one value.",
+        name="axis_of_length_one_dropped",
+    )
+    axes_dropped(unwrapped)
+    axes_dropped(lambda *args: np.squeeze(exercise(*args)))

@@ -63,8 +63,9 @@ class Problem:
 
     X: Floats
     y: Floats
-    l1: float
-    l2: float
+    l1: Any
+    l2: Any
+    """Each strength is a number; `weights` also takes one a column."""
 
     @classmethod
     def of(cls, X: Floats, y: Floats, alpha: float, l1_ratio: float = 1) -> Self:
@@ -80,10 +81,11 @@ class Problem:
         """Coordinate descent with no intercept."""
         gram, pulls = self.X.T @ self.X / len(self.y), self.X.T @ self.y / len(self.y)
         w = np.zeros(len(gram))
+        l1, l2 = w + self.l1, w + self.l2
         for _ in range(sweeps):
             before = w.copy()
             for j, row in enumerate(gram):
-                w[j] = update(pulls[j] - row @ w + row[j] * w[j], row[j], self.l1, self.l2)
+                w[j] = update(pulls[j] - row @ w + row[j] * w[j], row[j], l1[j], l2[j])
             if not 1e-5 < np.abs(w - before).max() < 1e9:
                 break
         return w
@@ -104,8 +106,13 @@ class Problem:
         return w, b
 
 
-def _penalised_intercept(p: Problem) -> Fit:
-    both = replace(p, X=with_ones(p.X)).weights()
+PENALISED_INTERCEPT = "penalised_intercept", "Does a penalty reach b? Only w should shrink."
+
+
+def penalised_intercept(p: Problem, by_l1: bool = True, by_l2: bool = True) -> Fit:
+    ones = np.ones(p.X.shape[1])
+    l1, l2 = p.l1 * np.append(ones, by_l1), p.l2 * np.append(ones, by_l2)
+    both = Problem(with_ones(p.X), p.y, l1, l2).weights()
     return both[:-1], both[-1]
 
 
@@ -126,11 +133,7 @@ def add_sparse_mistakes(exercise: Exercise[..., Any]) -> None:
         for form in forms:
             exercise.mistake(hint, name)(lambda *args, form=form: form(Problem.of(*args)))
 
-    mistake(
-        "penalised_intercept",
-        "Does your penalty reach b? Only w should shrink.",
-        _penalised_intercept,
-    )
+    mistake(*PENALISED_INTERCEPT, penalised_intercept)
     mistake(
         "no_intercept",
         "Your fit goes through the origin. Where do you fit b?",

@@ -8,9 +8,11 @@ from fitlings import exercise
 from .._shared.draws import Args, Rng
 from ..public.rules.objectives import SparseRegression
 from ._sparse import (
+    PENALISED_INTERCEPT,
     Problem,
     add_equivalent_mutants,
     add_sparse_mistakes,
+    penalised_intercept,
     petal_lengths,
     regression,
     well_conditioned,
@@ -36,11 +38,12 @@ def elastic_net(
         sum((y - X @ w - b)²) / (2n)
             + alpha * l1_ratio * sum(|w|) + alpha * (1 - l1_ratio) * sum(w²) / 2
 
-    X: shape (n, d), with d < n <= 20, no column of ones and no constant column. y: shape (n,).
+    X: shape (n, d), with d <= 4 and d < n <= 20. y: shape (n,), not constant.
     0.05 <= alpha <= 5. 0 <= l1_ratio <= 1, both ends included: 1 is the lasso.
     coef: shape (d,). intercept: a float, which is not penalised.
 
-    The data is of order 1, but neither centred nor standardised. Do not rescale the columns.
+    The data is of order 1, but neither centred nor standardised. Do not rescale the columns:
+    none is constant, or nearly a mix of the others.
     Any solver passes if its objective is within 0.01% of the lowest. Enough for that: 2,000
     soft-thresholded gradient steps of size 0.1, or 200 rounds of coordinate descent.
 
@@ -86,6 +89,7 @@ elastic_net.case(
     l1_ratio=0.6,
 )
 elastic_net.case("only the squared penalty", X=[[0], [3]], y=[7, 1], alpha=0.75, l1_ratio=0)
+elastic_net.case("only the lasso's penalty", X=[[0], [3]], y=[7, 1], alpha=0.75, l1_ratio=1)
 
 
 @elastic_net.hidden(draws=3)
@@ -109,6 +113,10 @@ def iris_petal_lengths(rng: Rng) -> Args:
 
 
 add_sparse_mistakes(elastic_net)
+for _by_l1 in (True, False):
+    elastic_net.mistake(*PENALISED_INTERCEPT[::-1])(
+        lambda *args, by_l1=_by_l1: penalised_intercept(Problem.of(*args), by_l1, not by_l1)
+    )
 
 
 def _strengths(name: str, hint: str, *forms: Callable[..., tuple[float, float]]) -> None:

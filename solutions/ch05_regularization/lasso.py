@@ -36,10 +36,11 @@ def lasso(
 
         sum((y - X @ w - b)²) / (2n) + alpha * sum(|w|)
 
-    X: shape (n, d), with d < n <= 20, no column of ones and no constant column. y: shape (n,).
+    X: shape (n, d), with d <= 4 and d < n <= 20. y: shape (n,), not constant.
     0.05 <= alpha <= 5. coef: shape (d,). intercept: a float, which is not penalised.
 
-    The data is of order 1, but neither centred nor standardised. Do not rescale the columns.
+    The data is of order 1, but neither centred nor standardised. Do not rescale the columns:
+    none is constant, or nearly a mix of the others.
     Any solver passes if its objective is within 0.01% of the lowest. Enough for that: 2,000
     soft-thresholded gradient steps of size 0.1, or 200 rounds of coordinate descent.
 

@@ -30,10 +30,11 @@ def ridge_closed_form(
 
         sum((y - X @ w - b)²) + alpha * sum(w²)
 
-    X: shape (n, d), with no column of ones; d may exceed n. y: shape (n,). alpha > 0.
+    X: shape (n, d), with no constant column; d may exceed n. y: shape (n,). alpha > 0.
     coef: shape (d,). intercept: a float, which is not penalised.
 
-    The data is not centred, and may be on any scale. Do not rescale the columns.
+    The data is not centred. X is of a size from 0.01 to 1000, and y from 1e-12 to 1e8.
+    Do not rescale the columns. The system to solve is well conditioned.
     Any direct method (solve, inv, pinv, lstsq, QR, SVD) is accurate enough.
 
     >>> X, y = np.array([[0.0], [1.0], [2.0]]), np.array([1.0, 3.0, 5.0])
@@ -97,8 +98,8 @@ def small_values(rng: Rng) -> Args:
 
 
 @ridge_closed_form.hidden(draws=3)
-def large_values(rng: Rng) -> Args:
-    X, y, alpha = _tall(rng).values()
+def large_values_of_one_feature(rng: Rng) -> Args:
+    X, y, alpha = _linear(rng, off_centre(rng, between(rng, 8, 20), 1)).values()
     return dict(X=X * 50, y=y * 1e6, alpha=alpha * 2500)
 
 

@@ -25,7 +25,7 @@ def soft_threshold(z: float | NDArray[np.float64], threshold: float) -> float | 
         z + threshold   where z < -threshold
         0               elsewhere
 
-    z: a float, or an array of any shape, on any scale. threshold >= 0.
+    z: a float, or an array of any shape, with sizes from 1e-20 to 1e7, or 0. threshold >= 0.
     Returns a number for a float, and otherwise a new array of z's shape.
 
     >>> (np.round(soft_threshold(np.array([-3.0, 0.5, 2.5]), 1.0), 6) + 0.0).tolist()
@@ -40,7 +40,7 @@ def soft_threshold(z: float | NDArray[np.float64], threshold: float) -> float | 
 @soft_threshold.contract
 def clear_of_the_threshold(z: Values, threshold: float) -> bool:
     gap = np.abs(np.abs(z) - threshold)
-    return bool(np.size(z) and threshold >= 0 and np.all((gap == 0) | (gap > 1e-3 * threshold)))
+    return bool(np.size(z) and threshold >= 0 and np.all((gap == 0) | (gap > 1e-6 * threshold)))
 
 
 soft_threshold.case("both signs", z=[-5, -1, 0, 0.5, 3.5], threshold=2)
@@ -48,20 +48,21 @@ soft_threshold.case("a single number", z=-4.5, threshold=3)
 soft_threshold.case("a small single number", z=0.25, threshold=0.75)
 soft_threshold.case("at the threshold", z=[-1.5, 1.5, 4], threshold=1.5)
 soft_threshold.case("a matrix", z=[[1, -2, 0.25], [-0.25, 3, -4]], threshold=0.5)
+soft_threshold.case("a threshold of 0", z=[-2, 0, 3], threshold=0)
 
 
 def _spread(rng: Rng, shape: tuple[int, ...], scale: float = 1) -> Args:
-    """Values on both sides of both thresholds, and exactly on one of them."""
+    """Values on both sides of both thresholds, exactly on one of them, and barely past it."""
     threshold = rng.uniform(0.3, 3) * scale
     ratios = rng.uniform(-4, 4, int(np.prod(shape)))
     ratios[:4] = rng.uniform([-4, -0.9, 0.1, 1.1], [-1.1, -0.1, 0.9, 4])
-    ratios[4] = rng.choice([-1, 1])
+    ratios[4:6] = rng.choice([-1, 1]) * np.array([1, 1 + 3e-6])
     return dict(z=threshold * rng.permutation(ratios).reshape(shape), threshold=threshold)
 
 
 @soft_threshold.hidden(draws=3)
 def vectors(rng: Rng) -> Args:
-    return _spread(rng, (between(rng, 5, 12),))
+    return _spread(rng, (between(rng, 6, 12),))
 
 
 @soft_threshold.hidden(draws=5)
@@ -77,12 +78,17 @@ def arrays_with_several_axes(rng: Rng) -> Args:
 
 @soft_threshold.hidden(draws=3)
 def tiny_values(rng: Rng) -> Args:
-    return _spread(rng, (between(rng, 5, 9),), log_uniform(rng, 1e-14, 1e-11))
+    return _spread(rng, (between(rng, 6, 9),), log_uniform(rng, 1e-19, 1e-17))
 
 
 @soft_threshold.hidden(draws=3)
 def large_values_and_a_threshold_of_zero(rng: Rng) -> Args:
-    return dict(z=rng.normal(0, 1e6, between(rng, 3, 8)), threshold=0)
+    return dict(z=rng.permutation([0, *rng.normal(0, 1e6, between(rng, 3, 8))]), threshold=0)
+
+
+@soft_threshold.hidden(draws=2)
+def arrays_of_one_value(rng: Rng) -> Args:
+    return dict(z=[rng.choice([-1, 1]) * rng.uniform(4, 9)], threshold=rng.uniform(0.3, 3))
 
 
 add_shape_mistakes(soft_threshold)
@@ -178,3 +184,19 @@ def threshold_halved(z: Values, threshold: float) -> Any:
 @mistake("You multiply by z where only its sign is wanted.")
 def value_for_its_sign(z: Values, threshold: float) -> Any:
     return np.abs(z) * soft_threshold(z, threshold)
+
+
+_DIVIDES = "You divide by the size of z, which may be 0. Find a form that needs no division."
+for _form in (
+    lambda z, threshold: z * np.maximum(1 - threshold / np.abs(z), 0),
+    lambda z, threshold: z / np.abs(z) * np.maximum(np.abs(z) - threshold, 0),
+):
+    mistake(_DIVIDES, "zero_divided_by_zero")(_form)
+
+_TOLERANCE = "A value that is tiny, or barely past the threshold, is not 0. Compare exactly."
+for _is_zero in (np.isclose, lambda size, threshold: size < threshold + 1e-12):
+    mistake(_TOLERANCE, "tolerance_at_the_threshold")(
+        lambda z, threshold, is_zero=_is_zero: np.where(
+            is_zero(np.abs(z), threshold), 0, soft_threshold(z, threshold)
+        )
+    )

@@ -30,9 +30,13 @@ def on_different_scales(rng: Rng) -> Floats:
 
 
 def far_apart(rng: Rng) -> Floats:
-    """Each row has two close logits at the top, and the rest at the bottom."""
-    logits = ordinary(rng, between(rng, 3, 6)) - rng.uniform(900, 990)
+    """Each row has two close logits at the top, and the rest at the bottom.
+
+    The last row also has one a little below the top, whose probability is small but not 0.
+    """
+    logits = rng.uniform(-2, 2, (3, between(rng, 4, 6))) - rng.uniform(900, 990)
     logits[:, :2] *= -1
+    logits[-1, 2] = logits[-1, :2].max() - rng.uniform(15, 17)
     return rng.permuted(logits, axis=1)
 
 

@@ -26,9 +26,9 @@ def cross_entropy(y: NDArray[np.int64], logits: NDArray[np.float64]) -> float:
         mean over the rows i of -ln(p[i, y[i]])
 
     y: shape (n,), class indices from 0 to classes - 1; some classes may not occur.
-    logits: shape (n, classes), from -1000 to 1000. Returns a float.
+    logits: shape (n, classes), classes >= 2, from -1000 to 1000. Returns a float.
 
-    The result must be right to 5 digits for extreme logits too, on rows of any mix of scales:
+    The result may be off by 1e-5 of its size, or by 1e-9, on rows of any mix of scales:
     a true class 2000 below the best costs 2000. So clipping p, or adding to it, is wrong.
 
     >>> logits = np.array([[0.0, 0.0], [1000.0, 0.0]])
@@ -51,6 +51,7 @@ def one_class_index_a_row(y: Ints, logits: Floats) -> bool:
 cross_entropy.case("three rows", y=[1, 0, 0], logits=[[0, 1], [3, 1], [-1, 2]])
 cross_entropy.case("a square table", y=[1, 0], logits=[[0, 1], [4, 2]])
 cross_entropy.case("a class that does not occur", y=[1, 0], logits=[[0, 1, 2], [3, 1, 1]])
+cross_entropy.case("a single row", y=[2], logits=[[1, 3, 0]])
 cross_entropy.case("large logits", y=[2, 0], logits=[[1000, 999, 998], [997, 999, 999]])
 cross_entropy.case(
     "rows on different scales", y=[0, 1, 0], logits=[[1000, 999], [0, 2], [-1000, -999]]
@@ -65,6 +66,11 @@ def _labelled(rng: Rng, logits: Floats, absent: int = 0) -> Args:
 @cross_entropy.hidden(draws=4)
 def ordinary_logits(rng: Rng) -> Args:
     return _labelled(rng, _logits.ordinary(rng))
+
+
+@cross_entropy.hidden(draws=3)
+def a_single_row(rng: Rng) -> Args:
+    return _labelled(rng, _logits.ordinary(rng, rows=1))
 
 
 @cross_entropy.hidden(draws=3)

@@ -27,8 +27,8 @@ def log_loss(y: NDArray[np.int64], logits: NDArray[np.float64]) -> float:
 
     y: shape (n,), of 0s and 1s. logits: shape (n,), from -1000 to 1000. Returns a float.
 
-    The result must be right to 5 digits for extreme logits too: a logit of 1000 costs
-    0 if y is 1, and 1000 if y is 0. So clipping p, or adding a small number, is wrong.
+    The result may be off by 1e-5 of its size, or by 1e-9, for extreme logits too: a logit of
+    1000 costs 0 if y is 1, and 1000 if y is 0. So clipping p, or adding to it, is wrong.
 
     >>> round(float(log_loss(np.array([1, 0]), np.array([0.0, 1000.0]))), 2)  # (ln 2 + 1000) / 2
     500.35

@@ -34,7 +34,7 @@ def logistic_regression(
 
     where log_loss is the mean over the rows, as in the exercise of that name.
 
-    X: shape (n, d), n <= 20, with no column of ones. y: shape (n,), of 0s and 1s; both occur.
+    X: shape (n, d), n <= 20, d <= 3, no column of ones. y: shape (n,), of 0s and 1s; both occur.
     0.1 <= alpha <= 2. coef: shape (d,). intercept: a float, which is not penalised.
 
     The features are of order 1, but neither centred nor standardised. Do not rescale them.

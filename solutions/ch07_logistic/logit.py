@@ -8,7 +8,7 @@ from fitlings import exercise
 
 from .._shared.draws import Args, Rng, between
 from .._shared.elementwise import Values, add_shape_mistakes, grid_shape
-from ..public.rules.extremes import CLIPPED, Saturating
+from ..public.rules.extremes import CLIPPED, INFINITE, Saturating
 
 
 @exercise(
@@ -30,7 +30,8 @@ def logit(p: float | NDArray[np.float64]) -> float | NDArray[np.float64]:
     Returns a number for a float, and otherwise a new array of p's shape.
 
     The result is -inf at 0 and inf at 1, for a plain float too. It is finite everywhere
-    else, even at 1e-300, so do not clip p. A warning costs nothing.
+    else, even at 1e-300, so do not clip p. Each value must be within a millionth of its
+    size, or within 1e-9. A warning costs nothing.
 
     >>> np.round(logit(np.array([0.0, 0.2, 0.9, 1.0])), 4).tolist()
     [-inf, -1.3863, 2.1972, inf]
@@ -44,7 +45,9 @@ def logit(p: float | NDArray[np.float64]) -> float | NDArray[np.float64]:
 
 @logit.contract
 def probabilities(p: Values) -> bool:
-    return bool(np.size(p) and np.all((p == 1) | ((p >= 0) & (p <= 1 - 1e-9))))
+    # Close to 1, even 1/p - 1 is accurate if the distance from 1 is a whole number of its steps.
+    is_safe = (p <= 1 - 1e-9) | ((1 - p) % np.spacing(1.0) == 0)
+    return bool(np.size(p) and np.all((p >= 0) & (p <= 1) & is_safe))
 
 
 logit.case("three probabilities", p=[0.2, 0.5, 0.9])
@@ -73,12 +76,19 @@ def arrays_with_several_axes(rng: Rng) -> Args:
 @logit.hidden(draws=3)
 def probabilities_close_to_0_and_1(rng: Rng) -> Args:
     small = 10 ** rng.uniform([-300, -30, -9], [-100, -17, -4])
-    return dict(p=rng.permutation([*small, 1 - small[-1]]))
+    return dict(
+        p=rng.permutation([*small, 1 - small[-1], 1 - between(rng, 1, 3) * np.spacing(1.0)])
+    )
 
 
 @logit.hidden(draws=3)
 def exactly_0_and_1(rng: Rng) -> Args:
     return dict(p=rng.permutation([0, 1, *rng.uniform(0.01, 0.99, between(rng, 1, 5))]))
+
+
+@logit.hidden(draws=2)
+def arrays_of_one_value(rng: Rng) -> Args:
+    return dict(p=rng.uniform(0.01, 0.99, 1))
 
 
 add_shape_mistakes(logit)
@@ -135,6 +145,11 @@ def math_log(p: Any) -> Any:
 @mistake(CLIPPED.hint, name=CLIPPED.name)
 def input_clipped(p: Values) -> Any:
     return logit(np.clip(p, 1e-15, 1 - 1e-15))
+
+
+@mistake(INFINITE.hint, name=INFINITE.name)
+def tiny_probabilities_rounded_away(p: Values) -> Any:
+    return 2 * np.arctanh(2 * p - 1)
 
 
 @mistake("Your infinities are the wrong way round: which end means 'certainly not'?")

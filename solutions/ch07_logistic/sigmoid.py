@@ -89,6 +89,11 @@ def very_negative_single_numbers(rng: Rng) -> Args:
     return dict(z=rng.uniform(-1000, -800))
 
 
+@sigmoid.hidden(draws=2)
+def arrays_of_one_value(rng: Rng) -> Args:
+    return dict(z=rng.uniform(-6, 6, 1))
+
+
 add_shape_mistakes(sigmoid)
 mistake = sigmoid.mistake
 
@@ -165,6 +170,11 @@ def twice_too_steep(z: Values) -> Any:
 @mistake("This is tanh, which runs from -1 to 1. A probability runs from 0 to 1.")
 def tanh_instead(z: Values) -> Any:
     return np.tanh(z)
+
+
+_RANGE = "Your curve has the right shape, but does not run from 0 to 1. Check how you scale tanh."
+for _form in (lambda t: t, lambda t: 1 + t, lambda t: t / 2, lambda t: 0.5 + t):
+    mistake(_RANGE, "tanh_not_rescaled")(lambda z, form=_form: form(np.tanh(z / 2)))
 
 
 @mistake("This is the slope of the sigmoid, not its value.")

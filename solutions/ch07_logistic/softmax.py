@@ -25,9 +25,9 @@ def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
 
         result[i, k] = exp(logits[i, k]) / sum(exp(logits[i, :]))
 
-    logits: shape (n, classes), from -1000 to 1000. Returns a new array of that shape.
+    logits: shape (n, classes), classes >= 2, from -1000 to 1000. Returns a new array of that shape.
 
-    The result must be right to 6 digits, or within 1e-9, for extreme logits too. One row may
+    Each value may be off by 1e-6 of its size, or by 1e-9, for extreme logits too. One row may
     be near 1000 and the next near -1000, and one row may hold both.
 
     >>> np.round(softmax(np.array([[0.0, 1.0], [1000.0, 1000.0]])), 3).tolist()

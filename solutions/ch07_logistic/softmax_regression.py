@@ -37,7 +37,7 @@ def softmax_regression(
 
     where cross_entropy is the mean over the rows, as in the exercise of that name.
 
-    X: shape (n, d), n <= 20, with no column of ones. y: shape (n,), holding every index from
+    X: shape (n, d), n <= 20, d <= 3, no column of ones. y: shape (n,), holding every index from
     0 to classes - 1, with 2 to 4 classes. 0.1 <= alpha <= 2.
     coef: shape (classes, d), for two classes too. intercept: shape (classes,); it is not
     penalised, so adding one number to all of it gives another right answer.

@@ -10,10 +10,16 @@ from .._shared.draws import Floats, Rng, between, off_centre
 
 
 def two_tables(rng: Rng) -> tuple[Floats, Floats]:
-    """Rows from one cloud. The two lengths and the width all differ."""
-    m, n, d = rng.choice(np.arange(2, 8), 3, replace=False)
+    """Rows from one cloud. The two lengths and the width all differ, and one may be 1."""
+    m, n, d = rng.choice(np.arange(1, 8), 3, replace=False)
     rows = off_centre(rng, m + n, d)
     return rows[:m], rows[m:]
+
+
+def tables_of_one_shape(rng: Rng) -> tuple[Floats, Floats]:
+    n = between(rng, 4, 6)
+    rows = off_centre(rng, 2 * n, between(rng, 2, 3))
+    return rows[:n], rows[n:]
 
 
 def one_table(rng: Rng) -> Floats:

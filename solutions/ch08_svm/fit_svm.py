@@ -36,7 +36,8 @@ def fit_svm(
         dual   = sum(alphas) - v @ K @ v / 2,   for 0 <= alphas <= C and sum(v) = 0
         primal = v @ K @ v / 2 + C * sum(max(0, 1 - y * (K @ v + bias)))
 
-    K: shape (n, n), the kernel of n <= 12 distinct rows, with entries of at most 30.
+    K: shape (n, n), the kernel of n <= 12 distinct rows: symmetric, positive semidefinite,
+    and with entries of at most 30.
     y: shape (n,), of -1s and +1s; both occur. 0.01 <= C <= 5.
     alphas: shape (n,); the support vectors are the rows with alpha > 0. bias: a float.
 
@@ -64,7 +65,8 @@ def fit_svm(
         gain = slopes[up] - slopes[down]
         if gain < 1e-6:
             break
-        curvature = K[up, up] + K[down, down] - 2 * K[up, down]
+        # Between equal rows there is no curvature, and the step goes as far as the bounds allow.
+        curvature = max(K[up, up] + K[down, down] - 2 * K[up, down], 1e-12)
         amount = min(gain / curvature, high[up] - v[up], v[down] - low[down])
         v[up] += amount
         v[down] -= amount
@@ -74,6 +76,10 @@ def fit_svm(
 
 fit_svm.equivalent("C * y -> C / y", because="the labels are -1 and +1")
 fit_svm.equivalent("2 * K[up, down] -> 1 * K[up, down]", because="those steps converge as well")
+_CURVATURE = "K[up, up] + K[down, down] - 2 * K[up, down]"
+fit_svm.equivalent(
+    f"max({_CURVATURE}, 1e-12) -> max({_CURVATURE}, 2e-12)", because="the rows are distinct"
+)
 for _change in (
     "range(2000) -> range(2001)",
     "range(2000) -> range(1999)",

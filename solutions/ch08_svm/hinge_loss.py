@@ -20,8 +20,8 @@ def hinge_loss(y: NDArray[np.int64], scores: NDArray[np.float64]) -> float:
 
         mean(max(0, 1 - y * scores))
 
-    y: shape (n,), of -1s and +1s. scores: shape (n,), decision values on any scale.
-    Returns a float.
+    y: shape (n,), of -1s and +1s. scores: shape (n,), decision values of sizes up to 1e12.
+    Returns a float. Even a shortfall of a millionth counts.
 
     >>> float(hinge_loss(np.array([1, -1]), np.array([3.0, 0.5])))  # (0 + 1.5) / 2
     0.75
@@ -61,13 +61,19 @@ def right_but_some_inside_the_margin(rng: Rng) -> Args:
 @hinge_loss.hidden(draws=3)
 def large_scores(rng: Rng) -> Args:
     margins = np.append([-1, 1], rng.normal(size=between(rng, 2, 9)))
-    return _with_margins(rng, margins * log_uniform(rng, 1e2, 1e4))
+    return _with_margins(rng, margins * log_uniform(rng, 1e9, 1e11))
 
 
 @hinge_loss.hidden(draws=3)
 def only_negative_labels(rng: Rng) -> Args:
     scores = np.append(rng.uniform(0.2, 2), rng.normal(-1, 2, between(rng, 1, 6)))
     return dict(y=np.full(len(scores), -1), scores=scores)
+
+
+@hinge_loss.hidden(draws=2)
+def barely_inside_the_margin(rng: Rng) -> Args:
+    margins = [1 - rng.uniform(2e-6, 9e-6), *rng.uniform(1.5, 3, between(rng, 1, 3))]
+    return _with_margins(rng, np.array(margins))
 
 
 def _losses(y: Any, scores: Any, margin: float = 1) -> Any:
@@ -186,3 +192,8 @@ def scores_thresholded(y: Ints, scores: Floats) -> Any:
 @mistake("A dot product adds the rows up too early. Multiply element by element.")
 def dot_product(y: Ints, scores: Floats) -> Any:
     return max(0, 1 - y @ scores)
+
+
+@mistake("A row that is barely inside the margin still costs something. Compare with 1 exactly.")
+def tolerance_at_the_margin(y: Ints, scores: Floats) -> Any:
+    return np.mean(_losses(y, scores) * ~np.isclose(y * scores, 1))

@@ -22,7 +22,8 @@ def margin_width(coef: NDArray[np.float64]) -> float:
 
         2 / ‖coef‖, where ‖coef‖ is the Euclidean length
 
-    coef: shape (d,), without the intercept, on any scale, and not all 0. Returns a float.
+    coef: shape (d,), without the intercept, and not all 0. Its length is from 1e-25 to 1e12.
+    Returns a float.
 
     >>> round(float(margin_width(np.array([3.0, -4.0]))), 6)  # 2 / 5
     0.4
@@ -58,7 +59,7 @@ def negative_and_zero_weights(rng: Rng) -> Args:
 
 @margin_width.hidden(draws=3)
 def tiny_weights(rng: Rng) -> Args:
-    return dict(coef=_weights(rng) * log_uniform(rng, 1e-14, 1e-12))
+    return dict(coef=_weights(rng) * log_uniform(rng, 1e-24, 1e-23))
 
 
 @margin_width.hidden(draws=3)
@@ -144,9 +145,11 @@ def last_weight_left_out(coef: Floats) -> Any:
     return 2 / np.linalg.norm(coef[:-1])
 
 
-for _small in (1e-8, 1e-9, 1e-10, 1e-12, 1e-15):
-    mistake(
-        "Tiny weights are not 0, and coef is never all 0. Drop the small number that guards "
-        "your division.",
-        name="guarded_division",
-    )(lambda coef, small=_small: 2 / (np.linalg.norm(coef) + small))
+_guarded = mistake(
+    "Tiny weights are not 0, and coef is never all 0. Drop the small number, or the test for a "
+    "length near 0, that guards your division.",
+    name="guarded_division",
+)
+for _small in (1e-8, 1e-12, 1e-15, 1e-16, np.spacing(1.0)):
+    _guarded(lambda coef, small=_small: 2 / (np.linalg.norm(coef) + small))
+_guarded(lambda coef: np.inf if np.allclose(coef, 0) else margin_width(coef))

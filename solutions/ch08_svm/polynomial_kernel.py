@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from fitlings import Close, exercise
 
 from .._shared.draws import Args, Floats, Rng, between, log_uniform
-from ._kernels import add_pairing_mistakes, one_table, same_width, two_tables
+from ._kernels import add_pairing_mistakes, one_table, same_width, tables_of_one_shape, two_tables
 
 
 @exercise(
@@ -24,8 +24,8 @@ def polynomial_kernel(
 
         result[i, j] = (gamma * dot(A[i], B[j]) + coef0) ** degree
 
-    A: shape (m, d). B: shape (n, d). Both may be on any scale. Returns shape (m, n).
-    degree >= 1 and gamma > 0. coef0 may be 0 or negative, and so may the result.
+    A: shape (m, d). B: shape (n, d). Their sizes run from 1e-6 to 1e6. Returns shape (m, n).
+    1 <= degree <= 5 and gamma > 0. coef0 may be 0 or negative, and so may the result.
 
     >>> A, B = np.array([[1.0, 2.0]]), np.array([[2.0, 1.0], [0.0, -4.0]])
     >>> np.round(polynomial_kernel(A, B, 3, 0.5, 1.0), 6).tolist()
@@ -87,6 +87,12 @@ def odd_degrees_of_negative_values(rng: Rng) -> Args:
 def tiny_values_and_no_constant(rng: Rng) -> Args:
     (A, B), scale = two_tables(rng), log_uniform(rng, 1e-6, 1e-4)
     return dict(A=A * scale, B=B * scale, **_settings(rng) | {"coef0": 0})
+
+
+@polynomial_kernel.hidden(draws=2)
+def large_values_in_tables_of_one_shape(rng: Rng) -> Args:
+    (A, B), scale = tables_of_one_shape(rng), log_uniform(rng, 1e4, 1e5)
+    return dict(A=A * scale, B=B * scale, **_settings(rng))
 
 
 add_pairing_mistakes(polynomial_kernel)

@@ -9,7 +9,7 @@ from fitlings import exercise
 
 from .._shared.draws import Args, Floats, Rng, between, log_uniform
 from ..public.datasets import iris
-from ._kernels import add_pairing_mistakes, one_table, same_width, two_tables
+from ._kernels import add_pairing_mistakes, one_table, same_width, tables_of_one_shape, two_tables
 
 
 @exercise(
@@ -26,8 +26,10 @@ def rbf_kernel(A: NDArray[np.float64], B: NDArray[np.float64], gamma: float) -> 
 
         result[i, j] = exp(-gamma * ‖A[i] - B[j]‖²), with the Euclidean length
 
-    A: shape (m, d). B: shape (n, d). Both may be on any scale. gamma > 0. Returns shape (m, n).
-    Direct differences and the expanded square ‖a‖² + ‖b‖² - 2 a·b are both accurate enough.
+    A: shape (m, d). B: shape (n, d). gamma > 0. Returns shape (m, n).
+
+    The values' sizes run from 1e-11 to 1e6, and gamma * ‖row‖² may reach 100,000. For that,
+    direct differences and the expanded square ‖a‖² + ‖b‖² - 2 a·b are both accurate enough.
 
     >>> A, B = np.array([[1.0, 2.0]]), np.array([[1.0, 2.0], [2.0, 3.0]])
     >>> np.round(rbf_kernel(A, B, 0.5), 4).tolist()  # exp(0) and exp(-1)
@@ -47,11 +49,12 @@ def safe_for_the_expanded_square(A: Floats, B: Floats, gamma: float) -> bool:
 
 rbf_kernel.case("two rows and three", A=[[0, 0], [1, 2]], B=[[1, 2], [2, 0], [0, -1]], gamma=0.2)
 rbf_kernel.case("square tables", A=[[1, 2], [2, 0]], B=[[0, 1], [2, 1]], gamma=2)
+rbf_kernel.case("far from the origin", A=[[100, 100]], B=[[100, 101], [0, 0]], gamma=0.5)
 rbf_kernel.case("one feature", A=[[1]], B=[[1], [3], [-2]], gamma=0.1)
 
 
-def _on_a_scale(rng: Rng, scale: float) -> Args:
-    A, B = two_tables(rng)
+def _on_a_scale(rng: Rng, scale: float, tables: Callable[[Rng], Any] = two_tables) -> Args:
+    A, B = tables(rng)
     return dict(A=A * scale, B=B * scale, gamma=rng.uniform(0.03, 0.2) / scale**2)
 
 
@@ -68,12 +71,19 @@ def a_table_with_itself(rng: Rng) -> Args:
 
 @rbf_kernel.hidden(draws=3)
 def tiny_values(rng: Rng) -> Args:
-    return _on_a_scale(rng, log_uniform(rng, 1e-7, 1e-5))
+    return _on_a_scale(rng, log_uniform(rng, 1e-11, 1e-10), tables_of_one_shape)
 
 
 @rbf_kernel.hidden(draws=3)
 def large_values(rng: Rng) -> Args:
     return _on_a_scale(rng, log_uniform(rng, 1e3, 1e5))
+
+
+@rbf_kernel.hidden(draws=3)
+def rows_far_from_the_origin(rng: Rng) -> Args:
+    A, B = tables_of_one_shape(rng)
+    offset = rng.uniform(200, 350, A.shape[1])
+    return dict(A=A + offset, B=np.r_[B[:1], B[1:] + offset], gamma=rng.uniform(0.05, 0.2))
 
 
 @rbf_kernel.hidden(draws=3)
@@ -180,3 +190,19 @@ for _factor in (2, 1, -1, 0):
             -gamma * (_squared(A[:, None] - B) + (2 + factor) * A @ B.T)
         )
     )
+
+
+@mistake(
+    "Far from the origin, your separate exponentials give 0 times inf. Add up the whole "
+    "exponent first, and take exp once."
+)
+def exponential_factored(A: Floats, B: Floats, gamma: float) -> Any:
+    a, b = (np.exp(-gamma * np.sum(table**2, axis=1)) for table in (A, B))
+    return np.outer(a, b) * np.exp(2 * gamma * A @ B.T)
+
+
+_formula(
+    "tiny_distances_taken_for_zero",
+    "Beside a large gamma, a tiny distance matters. Do not round it, or treat it as 0.",
+    lambda diff, gamma: np.exp(-gamma * _squared(diff) * (_squared(diff) > 1e-12)),
+)

@@ -25,8 +25,8 @@ def svm_decision(
         result[i] = sum over j of alphas[j] * y[j] * K[i, j], plus bias
 
     K: shape (m, n), the kernel of m queries against n training rows.
-    y: shape (n,), the training labels, -1 or +1. alphas: shape (n,), at least 0, on any
-    scale: the smallest positive alpha counts too. Returns shape (m,).
+    y: shape (n,), the training labels, -1 or +1. alphas: shape (n,), at least 0.
+    Even an alpha of 1e-20 counts, since K may be as large as 1e20. Returns shape (m,).
 
     >>> K, y = np.array([[1.0, 0.5]]), np.array([1, -1])
     >>> np.round(svm_decision(K, y, np.array([2.0, 2.0]), 0.25), 6).tolist()  # 2 - 1 + 0.25
@@ -85,7 +85,8 @@ def as_many_queries_as_training_rows(rng: Rng) -> Args:
 @svm_decision.hidden(draws=3)
 def a_large_kernel_and_tiny_alphas(rng: Rng) -> Args:
     K, y, alphas, bias = _model(rng, between(rng, 2, 4), between(rng, 5, 9)).values()
-    scale = log_uniform(rng, 1e10, 1e11)
+    # One alpha stays as it is, so that the others are tiny beside it too.
+    scale = np.where(alphas == alphas.max(), 1, log_uniform(rng, 1e18, 1e19))
     return dict(K=K * scale, y=y, alphas=alphas / scale, bias=bias)
 
 

@@ -34,11 +34,14 @@ def noisy(rng: Rng, targets: DrawTargets, most: int = 22) -> Args:
     return dict(X=off_centre(rng, n, between(rng, 2, 3)), y=targets(rng, n))
 
 
-def rescaled(rng: Rng, X: Floats) -> Floats:
-    """Every column tiny, or large with its values close together."""
-    if rng.random() < 0.5:
-        return X * log_uniform(rng, 1e-12, 1e-9)
-    return X * 1e3 + rng.uniform(1e5, 1e6)
+def tiny(rng: Rng, values: Floats) -> Floats:
+    return values * log_uniform(rng, 1e-19, 1e-18)
+
+
+def crowded(rng: Rng, X: Floats) -> Floats:
+    """Columns in the same order, but huge, with neighbouring values 3 millionths apart."""
+    ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in X.T])
+    return (1 + 3e-6 * ranks) * log_uniform(rng, 1e9, 1e12)
 
 
 def repeated(rng: Rng, targets: DrawTargets) -> Args:

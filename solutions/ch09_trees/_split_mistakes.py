@@ -24,6 +24,13 @@ from ._search import (
 )
 
 
+def add_equivalent_thresholds(exercise: Exercise[..., Any], cut: str) -> None:
+    """`cut` is the model answer's code for the position of the value below the gap."""
+    line = "threshold = {}(below / 2 + above / 2, np.nextafter(above, below))"
+    for change in (f"{cut} + 1 -> {cut} + 0", f"{line.format('min')} -> {line.format('max')}"):
+        exercise.equivalent(change, because="any threshold in the gap passes")
+
+
 def add_cost_mistake(exercise: Exercise[..., Split], name: str, hint: str, *forms: Cost) -> None:
     """A right search for the lowest of a wrong cost."""
 
@@ -35,11 +42,36 @@ def add_cost_mistake(exercise: Exercise[..., Split], name: str, hint: str, *form
     add(forms[0], -1)
 
 
-def cutting_between_equals(X: Floats, y: Targets, impurity: Impurity) -> Split:
-    rank = np.argsort(np.argsort(X, axis=0, kind="stable"), axis=0).astype(float)
-    table = costs(rank, y, weighted(impurity), sorted_columns(rank))
-    table[np.ptp(X, axis=0) == 0] = np.inf
-    return lowest(table, sorted_columns(X))
+def _by_row(X: Floats, y: Targets) -> Any:
+    return np.argsort(X, axis=0, kind="stable")
+
+
+def _by_target(X: Floats, y: Targets) -> Any:
+    """As sorting (value, target) pairs does."""
+    return np.column_stack([np.lexsort((y, column)) for column in X.T])
+
+
+def _constant_columns(X: Floats) -> Any:
+    return np.ptp(X, axis=0) == 0
+
+
+def _cutting_between_equals(
+    impurity: Impurity,
+    order: Callable[[Floats, Targets], Any],
+    skipped: Callable[[Floats], Any] = _constant_columns,
+) -> Callable[[Floats, Targets], Split]:
+    def sweep(X: Floats, y: Targets) -> Split:
+        rank = np.argsort(order(X, y), axis=0).astype(float)
+        table = costs(rank, y, weighted(impurity), sorted_columns(rank))
+        table[skipped(X)] = np.inf
+        return lowest(table, sorted_columns(X))
+
+    return sweep
+
+
+def careless_sweeps(impurity: Impurity) -> list[Callable[[Floats, Targets], Split]]:
+    """They skip constant columns, but cut between equal values in the others."""
+    return [_cutting_between_equals(impurity, order) for order in (_by_row, _by_target)]
 
 
 def cutting_between_rows(X: Floats, y: Targets, impurity: Impurity) -> Split:
@@ -52,9 +84,17 @@ def add_search_mistakes(exercise: Exercise[..., Split], impurity: Impurity) -> N
     _add_candidate_mistakes(exercise, weighted(impurity))
     _add_result_mistakes(exercise, impurity)
 
-    @exercise.mistake("No threshold can part two equal values. Does your sweep skip those cuts?")
-    def cut_between_equal_values(X: Floats, y: Targets) -> Split:
-        return cutting_between_equals(X, y, impurity)
+    between_equals = exercise.mistake(
+        "No threshold can part two equal values. Does your sweep skip those cuts?",
+        "cut_between_equal_values",
+    )
+    for sweep in careless_sweeps(impurity):
+        between_equals(sweep)
+    for order in (_by_row, _by_target, lambda X, y: X.argsort(axis=0)):
+        between_equals(_cutting_between_equals(impurity, order, lambda X: False))
+        between_equals(
+            _cutting_between_equals(impurity, order, lambda X: not np.ptp(X, axis=0).any())
+        )
 
     @exercise.mistake("You try the midpoints of neighbouring rows. Sort a column's values first.")
     def values_not_sorted(X: Floats, y: Targets) -> Split:
@@ -108,6 +148,17 @@ def _add_candidate_mistakes(exercise: Exercise[..., Split], cost: Cost) -> None:
     def below_the_top(columns: Floats) -> Any:
         return np.where(columns < columns[:, -1:], columns, -np.inf).max(axis=1, keepdims=True)
 
+    def clear_of_the_next(**tolerance: Any) -> Callable[[Floats], Any]:
+        return keep(lambda columns: ~np.isclose(columns, np.roll(columns, -1, 1), **tolerance))
+
+    add(
+        "close_values_taken_as_equal",
+        "Values that are tiny, or close together, can still be split. Compare them exactly, "
+        "with no isclose, epsilon or rounding.",
+        clear_of_the_next(),
+        clear_of_the_next(rtol=0),
+        clear_of_the_next(atol=0),
+    )
     add(
         "first_feature_only",
         "Only feature 0 is searched. Is your `return` inside the loop over the features?",

@@ -13,8 +13,9 @@ from . import _samples as samples
 from ._search import Masks, Split, gini, search, shares, size, split_facts, weighted
 from ._split_mistakes import (
     add_cost_mistake,
+    add_equivalent_thresholds,
     add_search_mistakes,
-    cutting_between_equals,
+    careless_sweeps,
     cutting_between_rows,
 )
 
@@ -40,8 +41,9 @@ def best_gini_split(X: NDArray[np.float64], y: NDArray[np.int64]) -> tuple[int, 
 
     where gini is 1 minus the sum of each label's squared share of that side.
 
-    X: shape (n, d), on any scale; values may repeat. Distinct values differ by
-    at least a millionth of their size. y: shape (n,), any integers, even negative.
+    X: shape (n, d), as tiny as 1e-20 or as huge as 1e14; values may repeat. Distinct
+    values differ by at least a millionth of their size. y: shape (n,), integers
+    from -99 to 99.
 
     Any best split passes, with any threshold that gives it. A split that gains
     nothing still counts, even if all labels are equal: return None only when
@@ -70,14 +72,17 @@ def best_gini_split(X: NDArray[np.float64], y: NDArray[np.int64]) -> tuple[int, 
             scores = size_times_gini(counts[cuts]) + size_times_gini(counts[-1] - counts[cuts])
             winner = scores.argmin()
             if scores[winner] < lowest:
-                # The lower value itself: a midpoint can round up to the higher one.
-                best, lowest = (feature, float(values[cuts[winner]])), scores[winner]
+                below, above = values[cuts[winner]], values[cuts[winner] + 1]
+                # Halfway across the gap, unless that rounds up to the value above it.
+                threshold = min(below / 2 + above / 2, np.nextafter(above, below))
+                best, lowest = (feature, float(threshold)), scores[winner]
     return best
     ### END SOLUTION
 
 
 best_gini_split.contract(samples.well_separated)
 best_gini_split.facts(partial(split_facts, impurity=gini))
+add_equivalent_thresholds(best_gini_split, "cuts[winner]")
 best_gini_split.equivalent(
     "scores[winner] < lowest -> scores[winner] <= lowest", because="any best split passes"
 )
@@ -126,19 +131,20 @@ def close_contests(rng: Rng) -> Args:
 
 @best_gini_split.hidden(draws=3)
 def repeated_values(rng: Rng) -> Args:
-    sweep = partial(cutting_between_equals, impurity=gini)
-    return samples.defeating(lambda: samples.repeated(rng, samples.classes), gini, sweep)
+    sweeps = careless_sweeps(gini)
+    return samples.defeating(lambda: samples.repeated(rng, samples.classes), gini, *sweeps)
 
 
 @best_gini_split.hidden(draws=4)
-def iris_on_tiny_and_large_scales(rng: Rng) -> Args:
+def iris_as_huge_values_close_together(rng: Rng) -> Args:
     X, species = samples.flowers(rng)
-    return dict(X=samples.rescaled(rng, X), y=species)
+    return dict(X=samples.crowded(rng, X), y=species)
 
 
 @best_gini_split.hidden(draws=3)
-def constant_and_two_valued_columns(rng: Rng) -> Args:
-    return samples.two_valued(rng, samples.classes)
+def tiny_values_and_constant_columns(rng: Rng) -> Args:
+    args = samples.two_valued(rng, samples.classes)
+    return dict(args, X=samples.tiny(rng, args["X"]))
 
 
 @best_gini_split.hidden(draws=3)
@@ -170,7 +176,7 @@ add_cost_mistake(
     "A label's share is its count on one side, over the size of that side, not over n.",
     weighted(lambda side, y: 1 - ((shares(side, y) * size(side)[..., None] / len(y)) ** 2).sum(-1)),
 )
-_FROM_ZERO = "Labels may be any integers, even negative, and more than two. Which ones occur in y?"
+_FROM_ZERO = "Labels may be negative, far apart, and more than two. Which ones occur in y?"
 add_cost_mistake(
     best_gini_split,
     "labels_assumed_from_zero",
@@ -178,6 +184,7 @@ add_cost_mistake(
     weighted(
         lambda side, y: 1 - (shares(side, y)[..., np.isin(np.unique(y), [0, 1])] ** 2).sum(-1)
     ),
+    weighted(lambda side, y: 1 - (shares(side, y)[..., np.unique(y) >= 0] ** 2).sum(-1)),
     weighted(lambda side, y: (p := side @ y / size(side)) * (1 - p)),
     weighted(lambda side, y: (p := side @ (y == 1).astype(float) / size(side)) * (1 - p)),
 )

@@ -23,8 +23,9 @@ from ._search import (
 )
 from ._split_mistakes import (
     add_cost_mistake,
+    add_equivalent_thresholds,
     add_search_mistakes,
-    cutting_between_equals,
+    careless_sweeps,
     cutting_between_rows,
 )
 
@@ -49,12 +50,12 @@ def best_mse_split(X: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[int,
 
     where var is the mean squared distance from that side's own mean (0 for one row).
 
-    X: shape (n, d); values may repeat. y: shape (n,). Both on any scale, tiny or
-    huge. Distinct values differ by at least a millionth of their size.
+    X: shape (n, d); values may repeat. y: shape (n,). Both may be as tiny as 1e-20
+    or as huge as 1e14. Distinct values differ by at least a millionth of their size.
 
-    Any best split passes, with any threshold that gives it. A split that gains
-    nothing still counts, even if all targets are equal: return None only when
-    every column is constant.
+    Any best split passes, with any threshold that gives it, and the rounding of
+    mean(y²) - mean(y)² is forgiven. A split that gains nothing still counts, even
+    if all targets are equal: return None only when every column is constant.
 
     >>> X = np.array([[1.0, 10.0], [3.0, 20.0], [2.0, 30.0], [4.0, 40.0]])
     >>> feature, threshold = best_mse_split(X, np.array([1.0, 2.0, 8.0, 9.0]))
@@ -75,14 +76,17 @@ def best_mse_split(X: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[int,
             gains = centred[order].cumsum()[cuts] ** 2 / (n_left * (len(y) - n_left))
             winner = gains.argmax()
             if gains[winner] > highest:
-                # The lower value itself: a midpoint can round up to the higher one.
-                best, highest = (feature, float(values[cuts[winner]])), gains[winner]
+                below, above = values[cuts[winner]], values[cuts[winner] + 1]
+                # Halfway across the gap, unless that rounds up to the value above it.
+                threshold = min(below / 2 + above / 2, np.nextafter(above, below))
+                best, highest = (feature, float(threshold)), gains[winner]
     return best
     ### END SOLUTION
 
 
 best_mse_split.contract(samples.well_separated)
 best_mse_split.facts(partial(split_facts, impurity=variance))
+add_equivalent_thresholds(best_mse_split, "cuts[winner]")
 best_mse_split.equivalent(
     "gains[winner] > highest -> gains[winner] >= highest", because="any best split passes"
 )
@@ -120,8 +124,9 @@ def _contest(rng: Rng, *rivals: Any) -> Args:
 
 
 @best_mse_split.hidden(draws=3)
-def noisy_targets(rng: Rng) -> Args:
-    return _contest(rng, _deviation, _absolute_error)
+def noisy_targets_and_features_close_together(rng: Rng) -> Args:
+    args = _contest(rng, _deviation, _absolute_error)
+    return dict(args, X=samples.crowded(rng, args["X"]))
 
 
 @best_mse_split.hidden(draws=3)
@@ -131,14 +136,14 @@ def close_contests(rng: Rng) -> Args:
 
 @best_mse_split.hidden(draws=3)
 def repeated_values(rng: Rng) -> Args:
-    sweep = partial(cutting_between_equals, impurity=variance)
-    return samples.defeating(lambda: samples.repeated(rng, samples.amounts), variance, sweep)
+    sweeps = careless_sweeps(variance)
+    return samples.defeating(lambda: samples.repeated(rng, samples.amounts), variance, *sweeps)
 
 
 @best_mse_split.hidden(draws=3)
 def iris_on_a_tiny_scale(rng: Rng) -> Args:
     def draw() -> Args:
-        X = samples.flowers(rng)[0] * log_uniform(rng, 1e-12, 1e-9)
+        X = samples.tiny(rng, samples.flowers(rng)[0])
         return dict(X=X[:, :2], y=X[:, 3])
 
     return samples.defeating(draw, variance, partial(cutting_between_rows, impurity=variance))
@@ -147,7 +152,7 @@ def iris_on_a_tiny_scale(rng: Rng) -> Args:
 @best_mse_split.hidden(draws=3)
 def huge_targets_and_constant_columns(rng: Rng) -> Args:
     args = samples.two_valued(rng, samples.amounts)
-    return dict(args, y=args["y"] * log_uniform(rng, 1e9, 1e12))
+    return dict(args, y=args["y"] * log_uniform(rng, 1e11, 1e12))
 
 
 @best_mse_split.hidden(draws=3)

@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 import fitkernels
 from fitlings import exercise
 
-from .._shared.draws import Args, Floats, Rng, between, log_uniform
+from .._shared.draws import Args, Floats, Rng, between
 from ..public.rules.trees import EMPTY_SIDE, PURE_SPLIT, TOO_DEEP, WRONG_FORM, GreedyTree
 from . import _samples as samples
 from ._growth import IMPURITIES, Grower, Tree, best_split, is_pure, leaf_value, tree_facts
 from ._search import Split, Targets, search, split_facts, unweighted, weighted
+from ._split_mistakes import add_equivalent_thresholds
 
 
 @exercise(
@@ -35,17 +36,17 @@ def fit_tree(
         a leaf:   {"value": number}
 
     A row goes left when X[row, feature] <= threshold. With criterion
-      "gini": y holds any integers. Split as best_gini_split does. A leaf's value is
-              the most common label of its rows, the smallest on a tie.
+      "gini": y holds integers from -99 to 99. Split as best_gini_split does. A leaf's
+              value is the most common label of its rows, the smallest on a tie.
       "mse":  y holds floats. Split as best_mse_split does. A leaf's value is the mean.
 
     A node is a leaf exactly when it is at max_depth (the root is at depth 0), or its
     targets are all equal, or every column is constant in its rows. Otherwise it is
     split, however few its rows and even if that gains nothing.
 
-    X: shape (n, d). y: shape (n,). Both on any scale; distinct values differ by at
-    least a millionth of their size. max_depth >= 0. Any tree passes in which every
-    split is a best one for the rows that reach it.
+    X: shape (n, d). y: shape (n,). Floats may be as tiny as 1e-20 or as huge as 1e14;
+    distinct values differ by at least a millionth of their size. 0 <= max_depth <= 9.
+    Any tree passes in which every split is a best one for the rows that reach it.
 
     >>> X = np.array([[1.0], [2.0], [3.0], [4.0]])
     >>> tree = fit_tree(X, np.array([1.0, 2.0, 8.0, 9.0]), 1, "mse")
@@ -72,10 +73,13 @@ def fit_tree(
     gains[values[:-1] == values[1:]] = -np.inf  # no threshold parts equal values
     cut, feature = np.unravel_index(gains.argmax(), gains.shape)
 
-    left = X[:, feature] <= values[cut, feature]
+    below, above = values[cut, feature], values[cut + 1, feature]
+    # Halfway across the gap, unless that rounds up to the value above it.
+    threshold = min(below / 2 + above / 2, np.nextafter(above, below))
+    left = X[:, feature] <= threshold
     return {
         "feature": int(feature),
-        "threshold": float(values[cut, feature]),
+        "threshold": float(threshold),
         "left": fit_tree(X[left], y[left], max_depth - 1, criterion),
         "right": fit_tree(X[~left], y[~left], max_depth - 1, criterion),
     }
@@ -88,6 +92,11 @@ def separated_and_shallow(X: Floats, y: Targets, max_depth: int, criterion: str)
 
 
 fit_tree.facts(tree_facts)
+add_equivalent_thresholds(fit_tree, "cut")
+fit_tree.equivalent(
+    "X[:, feature] <= threshold -> X[:, feature] < threshold",
+    because="only adjacent floats put a row on the threshold, and no case has them",
+)
 fit_tree.equivalent(
     "y[:, None] == labels -> y[:, None] != labels", because="1 - t has the same variance as t"
 )
@@ -122,10 +131,21 @@ def regression(rng: Rng) -> Args:
 
 
 @fit_tree.hidden(draws=3)
-def iris_on_tiny_and_large_scales(rng: Rng) -> Args:
-    X = samples.flowers(rng, 16)[0]
-    y = X[:, 3] * log_uniform(rng, 1e-12, 1e-9)
-    return dict(X=samples.rescaled(rng, X[:, :3]), y=y, max_depth=2, criterion="mse")
+def iris_on_a_tiny_scale(rng: Rng) -> Args:
+    X = samples.tiny(rng, samples.flowers(rng, 16)[0])
+    return dict(X=X[:, :3], y=X[:, 3], max_depth=2, criterion="mse")
+
+
+@fit_tree.hidden(draws=2)
+def huge_values_close_together(rng: Rng) -> Args:
+    n = between(rng, 6, 9)
+    table = samples.crowded(rng, np.c_[rng.normal(size=(n, 2)), rng.permutation(n) % 3])
+    return dict(X=table[:, :2], y=table[:, 2], max_depth=2, criterion="mse")
+
+
+@fit_tree.hidden(draws=2)
+def a_depth_of_zero(rng: Rng) -> Args:
+    return dict(samples.noisy(rng, samples.amounts), max_depth=0, criterion="mse")
 
 
 @fit_tree.hidden(draws=3)
@@ -206,7 +226,9 @@ _add(
 )
 _add(
     "tolerance_for_purity",
-    "Tiny targets are not equal targets. Compare them exactly, with no epsilon or allclose.",
+    "Tiny or close targets are not equal. Compare them exactly, with no epsilon or allclose.",
+    Grower(stop=lambda y: np.ptp(y) < 1e-12 or is_pure(y)),
+    Grower(stop=lambda y: np.allclose(y, y[0], atol=0)),
     Grower(stop=lambda y: np.allclose(y, y[0])),
 )
 _add(

@@ -24,7 +24,7 @@ def gini(y: NDArray[np.int64]) -> float:
 
         gini = 1 - sum over the distinct labels of (that label's share of y)²
 
-    y: shape (n,), any integers, even negative or very large. Returns a float.
+    y: shape (n,), integers from -1,000,000 to 1,000,000. Returns a float.
 
     Equal labels have impurity 0.0, and so does an empty y.
 
@@ -73,7 +73,7 @@ def many_large_labels(rng: Rng) -> Args:
 
 @gini.hidden(draws=3)
 def nearly_equal_labels(rng: Rng) -> Args:
-    y = np.full(between(rng, 2, 60), between(rng, 2, 99))
+    y = np.full(between(rng, 2, 60), -between(rng, 200_000, 400_000))
     y[rng.integers(len(y))] += 1
     return dict(y=y)
 
@@ -154,6 +154,10 @@ _add(
     lambda p, y: 2 * np.mean(y == 0) * np.mean(y != 0),
     lambda p, y: 1 - np.mean(y == 0) ** 2 - np.mean(y == 1) ** 2,
     lambda p, y: 2 * p[0] * (1 - p[0]),
+    lambda p, y: 2 * p[-1] * (1 - p[-1]),
+    lambda p, y: 2 * p.max() * (1 - p.max()),
+    lambda p, y: 2 * np.mean(y == y[0]) * np.mean(y != y[0]),
+    lambda p, y: 1 - p[:2] @ p[:2],
 )
 _add(
     "labels_assumed_from_zero",
@@ -171,4 +175,10 @@ _add(
     "shares_floored",
     "Your shares are rounded down to 0 or 1. Divide with /, not //.",
     lambda p, y: 1 - np.floor(p).sum(),
+)
+_add(
+    "labels_compared_with_tolerance",
+    "Large labels that differ by 1 are still different labels. Compare them exactly.",
+    lambda p, y: 1 - np.isclose(y[:, None], y).mean(),
+    lambda p, y: 1 - sum(np.isclose(y, label).mean() ** 2 for label in np.unique(y)),
 )

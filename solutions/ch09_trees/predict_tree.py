@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -29,10 +30,11 @@ def predict_tree(tree: dict[str, Any], X: NDArray[np.float64]) -> NDArray[np.int
         a leaf:   {"value": number}
 
     A row goes left when X[row, feature] <= threshold, so also when they are equal.
-    The tree may be a single leaf, or many levels deep. A leaf's value is any integer
-    or float, 0 included.
+    The tree may be a single leaf, or up to 7 levels deep. A leaf holds a float or
+    a small integer, 0 included, and one tree may hold both kinds.
 
-    X: shape (n, d), on any scale. Returns shape (n,), even when n is 1.
+    X: shape (n, d), n >= 1. Its values may be as tiny as 1e-20, or only a millionth
+    of their size above a threshold. Returns shape (n,), even when n is 1.
 
     >>> tree = {"feature": 1, "threshold": 2.5, "left": {"value": 7}, "right": {"value": 9}}
     >>> X = np.array([[0.0, 3.0], [9.0, 2.5]])
@@ -71,6 +73,7 @@ predict_tree.case(
 )
 predict_tree.case("on the threshold", tree=_node(0, 2.0, 1, -1), X=[[2]])
 predict_tree.case("a leaf that holds 0", tree=_node(0, 1.5, 0, 1), X=[[1], [2]])
+predict_tree.case("an integer leaf, then a float", tree=_node(0, 1.5, 3, 4.5), X=[[1], [2]])
 predict_tree.case("a single leaf", tree={"value": 4.5}, X=[[1, 2], [3, 4], [5, 6]])
 
 
@@ -104,14 +107,27 @@ def deep_regression_trees(rng: Rng) -> Args:
 
 
 @predict_tree.hidden(draws=3)
-def rows_on_the_thresholds(rng: Rng) -> Args:
+def rows_on_and_just_above_the_thresholds(rng: Rng) -> Args:
+    X = _rows(rng)[:10]
+    tree = _random_tree(rng, X, 3, count(between(rng, -99, -9)).__next__)
+    return dict(tree=tree, X=rng.permutation(np.r_[X, X + 3e-6 * np.abs(X)]))
+
+
+@predict_tree.hidden(draws=2)
+def integer_and_float_leaves(rng: Rng) -> Args:
+    """The first row reaches an integer, and the leftmost leaf holds 0."""
     X = _rows(rng)
-    return dict(tree=_random_tree(rng, X, 3, lambda: between(rng, -99, 99)), X=X)
+    X = X[X[:, 0].argsort()]
+    left, right = (
+        _random_tree(rng, X[:6], 2, count().__next__),
+        _random_tree(rng, X[6:], 2, rng.normal),
+    )
+    return dict(tree=_node(0, float(X[5, 0]), left, right), X=X)
 
 
 @predict_tree.hidden(draws=3)
 def tiny_values(rng: Rng) -> Args:
-    scale = log_uniform(rng, 1e-15, 1e-13)
+    scale = log_uniform(rng, 1e-19, 1e-18)
     X = scale * _rows(rng)
     tree = _random_tree(rng, X, 3, lambda: scale * rng.normal())
     return dict(tree=tree, X=X * rng.normal(1, 0.01, X.shape))
@@ -168,7 +184,8 @@ _add(
 )
 _add(
     "epsilon_at_the_threshold",
-    "An epsilon swamps tiny values. Compare with the threshold exactly.",
+    "A value that is tiny, or barely above the threshold, is not on it. Compare exactly.",
+    lambda row, node: _is_left(row, node) or np.isclose(row[node["feature"]], node["threshold"]),
     lambda row, node: row[node["feature"]] <= node["threshold"] + 1e-9,
 )
 
@@ -206,6 +223,14 @@ def zero_leaf_missed(tree: Tree, X: Floats) -> Any:
 @predict_tree.mistake("Your values lose their fractions. Is the result an array of integers?")
 def integer_truncation(tree: Tree, X: Floats) -> Any:
     return predict_tree(tree, X).astype(int)
+
+
+@predict_tree.mistake(
+    "After an integer leaf, your floats lose their fractions. np.vectorize, apply_along_axis and "
+    "the like take the result's type from the first value."
+)
+def type_of_the_first_leaf(tree: Tree, X: Floats) -> Any:
+    return np.apply_along_axis(lambda row: _walk(tree, row, _is_left), 1, X)
 
 
 @predict_tree.mistake("Your results are grouped by leaf. Each must stay at its row's position.")

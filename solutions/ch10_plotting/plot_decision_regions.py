@@ -43,8 +43,9 @@ def plot_decision_regions(
       coef[c] @ centre + intercept[c].
     - The samples, with ax.scatter, in one call or one a class: a colour for each y.
 
-    X: shape (n, 2), on any scale. coef: shape (classes, 2). intercept: shape
-    (classes,). y: shape (n,), holding every class from 0 up; there are 2 to 4.
+    X: shape (n, 2), of sizes from 1e-8 to 1e6. coef: shape (classes, 2). intercept:
+    shape (classes,). y: shape (n,), holding every class from 0 up; there are 2 to 4.
+    The scores may all be negative, or as large as a million. No cell is a near tie.
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:
     draw no other points, but colour maps, labels, a legend or a colorbar are free.
@@ -113,8 +114,9 @@ def _random(rng: Rng, classes: int, scales: Any = 1) -> Args:
 
 
 @plot_decision_regions.hidden(draws=2)
-def two_classes(rng: Rng) -> Args:
-    return _random(rng, 2)
+def two_classes_with_negative_scores(rng: Rng) -> Args:
+    args = _random(rng, 2)
+    return dict(args, intercept=args["intercept"] - rng.uniform(200, 300))
 
 
 @plot_decision_regions.hidden(draws=2)
@@ -125,8 +127,9 @@ def iris_petals(rng: Rng) -> Args:
 
 
 @plot_decision_regions.hidden(draws=2)
-def four_classes_on_unlike_scales(rng: Rng) -> Args:
-    return _random(rng, 4, [log_uniform(rng, 1e-8, 1e-6), log_uniform(rng, 1e3, 1e5)])
+def unlike_scales_and_large_scores(rng: Rng) -> Args:
+    args = _random(rng, 4, [log_uniform(rng, 1e-8, 1e-6), log_uniform(rng, 1e3, 1e5)])
+    return dict(args, coef=1000 * args["coef"], intercept=1000 * args["intercept"] + 5e5)
 
 
 def _add(
@@ -150,6 +153,22 @@ def _top_probability(products: Floats, intercept: Floats) -> Any:
     return 1 / np.exp(scores - scores.max(axis=2, keepdims=True)).sum(axis=2)
 
 
+def _most_probable(scores: Floats) -> Any:
+    return (np.exp(scores) / np.exp(scores).sum(axis=2, keepdims=True)).argmax(axis=2)
+
+
+_EXP = "With large scores, your exponentials become inf or 0. Compare the scores themselves."
+_add("exponentials_overflow", _EXP, cells=lambda products, b: _most_probable(products + b))
+_add(
+    "exponentials_overflow",
+    _EXP,
+    cells=lambda products, b: _most_probable(products + b - np.max(products + b)),
+)
+_add(
+    "best_score_starts_at_zero",
+    "Every score of a cell may be negative. What does your best score start from?",
+    cells=lambda products, b: np.maximum(products + b, 0).argmax(axis=2),
+)
 _SCORES = "Your cells hold the winner's score or probability. They should hold which class it is."
 _add(
     "mesh_transposed",

@@ -36,8 +36,8 @@ def plot_fit(
       [1, 0, 3] is 1 + 3x².
     - The axis labels "x" and "y".
 
-    x, y: shape (n,), unsorted, on any scale; x is not constant. There are one or
-    more coefficients.
+    x, y: shape (n,), unsorted, of sizes from 1e-10 to 1e7. x may repeat, but its range
+    is over 1% of its size. There are one or more coefficients, and some may be 0.
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:
     draw no other points or curves, but colours, a title, a grid or a legend are free.
@@ -81,8 +81,11 @@ def lines_through_iris(rng: Rng) -> Args:
 
 
 @plot_fit.hidden(draws=2)
-def higher_degrees(rng: Rng) -> Args:
-    return _samples(rng, between(rng, 3, 5))
+def higher_degrees_with_zeros_and_a_repeated_x(rng: Rng) -> Args:
+    args = _samples(rng, between(rng, 3, 5))
+    args["coefficients"][[0, 2]] = 0
+    args["x"][-1] = args["x"][1]
+    return args
 
 
 @plot_fit.hidden(draws=2)

@@ -20,6 +20,11 @@ CLIPPED = Diagnosis(
     "You are right on ordinary input, but not at the extremes. Clipping, a cut-off or a small "
     "added constant hides an overflow by changing the answer. Find a form that needs none.",
 )
+INFINITE = Diagnosis(
+    "infinite_too_soon",
+    "You get an infinity for a p that is only close to 0 or 1. Either a cut-off treats it as "
+    "the end, or it is rounded away: 1e-20 is lost when it is added to a number near 1.",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +42,11 @@ class Saturating(Close):
                 mismatch.diagnosis = self._symptom(conform(got, case.expected), case)
             raise
 
+    def same(self, got: Any, other: Any, case: Case) -> bool:
+        # In the tails, two forms of one formula agree only as closely as right answers do.
+        closely = Close(rtol=self.rtol, atol=self.atol)
+        return super().same(got, other, case) or not closely.mismatch(got, Case(case.args, other))
+
     def _symptom(self, got: Any, case: Case) -> Diagnosis | None:
         if isinstance(got, int):  # it may be too large for a float
             got = min(max(got, -1e300), 1e300)
@@ -49,6 +59,8 @@ class Saturating(Close):
             return OVERFLOW
         if self.log_odds:
             return CLIPPED if np.all(np.abs(yours - expected) < 0.01) else None
+        if np.all(yours * np.sign(expected) == np.inf):
+            return INFINITE
         return CLIPPED if np.all(yours * np.sign(expected) > EXTREME) else None
 
 

@@ -41,6 +41,10 @@ LOG_Y = Diagnosis("y_axis_logarithmic", "Only the x axis is logarithmic: a score
 NO_LEGEND = Diagnosis(
     "no_legend", "Labels show only in a legend. Call ax.legend() after drawing both lines."
 )
+PART_LEGEND = Diagnosis(
+    "incomplete_legend",
+    "Your legend does not name both lines. Call ax.legend(), with no names, after drawing both.",
+)
 NO_MESH = Diagnosis(
     "no_mesh", "Draw the regions with ax.pcolormesh, not with contourf, imshow or pcolor."
 )
@@ -148,7 +152,8 @@ class ValidationPlot(Plot):
                 )
         if not set(names) <= set(got["legend"]):
             row = Row("legend", got["legend"], names)
-            raise Mismatch("No legend names both lines.", [row], diagnosis=NO_LEGEND)
+            diagnosis = PART_LEGEND if got["legend"] else NO_LEGEND
+            raise Mismatch("No legend names both lines.", [row], diagnosis=diagnosis)
 
 
 @dataclass(frozen=True, kw_only=True)
