@@ -1,6 +1,6 @@
 """Time every command, as ratios to a pytest run of one trivial test that imports NumPy.
 
-    python benchmarks/commands.py [--quick] [--repeat N]
+    python benchmarks/commands.py [--quick | --only REGEX] [--repeat N]
 
 A command with a limit gets its best wall-clock time of N runs, and any other its second run, since
 the first warms the bytecode cache. pytest runs both with the plugins that are installed and with
@@ -9,6 +9,7 @@ none, as in a student's own environment. "Seconds" is for the latter.
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -137,12 +138,13 @@ def other_jobs(top: Path, fresh: Path, solved: Path, working: Path) -> Iterator[
         yield Job(f"`grade`, {name}, {size} students", f"{command} ../made{{n}}", fresh)
         if size == 500:
             yield Job("`grade`, the same again", f"{command} ../marks", fresh)
-            yield Job("`explain`, one student", "fitlings explain ../marks s001", fresh)
+            yield Job("`explain`, after that `grade`", "fitlings explain ../marks s001", fresh)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="only the commands with a limit")
+    parser.add_argument("--only", default="", metavar="REGEX", help="only the rows that match")
     parser.add_argument("--repeat", type=int, default=5, metavar="N")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name, suppress(KeyboardInterrupt):
@@ -166,16 +168,21 @@ def main() -> None:
         print("| Command | Seconds | Ratio, with plugins | Ratio, without | Limit |")
         print("|---|--:|--:|--:|--:|")
         row(trivial.title, unit, bare_unit)
+        wanted = re.compile(options.only).search
         for job in quick_jobs(fresh, solved, working):
+            if not wanted(job.title):
+                continue
             seconds = bare = best(job, options.repeat)
             if job.command.startswith("pytest"):
                 bare = best(job, options.repeat, **NO_PLUGINS)
             row(job.title, seconds, bare, job.limit)
-        seconds = save_to_verdict(solved, options.repeat)
-        row("`watch`, save to verdict for `sigmoid`", seconds, seconds, 1)
+        if wanted(title := "`watch`, save to verdict for `sigmoid`"):
+            seconds = save_to_verdict(solved, options.repeat)
+            row(title, seconds, seconds, 1)
         for job in () if options.quick else other_jobs(top, fresh, solved, working):
-            seconds = best(job, 1)
-            row(job.title, seconds, seconds)
+            if wanted(job.title):
+                seconds = best(job, 1)
+                row(job.title, seconds, seconds)
 
 
 if __name__ == "__main__":
