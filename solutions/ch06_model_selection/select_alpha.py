@@ -95,6 +95,7 @@ def one_clear_winner_or_an_exact_tie(
 _line = dict(X_train=[[1], [3]], y_train=[4, 8], X_val=[[0], [3], [5]])
 select_alpha.case("some shrinkage helps", **_line, y_val=[4, 7, 9], alphas=[0.1, 0.5, 2, 8, 50])
 select_alpha.case("the last is best", **_line, y_val=[2, 8, 12], alphas=[8, 50, 2, 0.1])
+select_alpha.case("steeper validation rows", **_line, y_val=[-3, 9, 17], alphas=[2, 0.1, 8, 50])
 select_alpha.case("every R² is negative", **_line, y_val=[11, 11, 12], alphas=[0.1, 50, 2, 0.5])
 select_alpha.case(
     "two features",
