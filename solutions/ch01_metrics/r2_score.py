@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from fitlings import Close, exercise
 
-from .._shared.draws import Args, Floats, Rng, between, log_uniform, off_centre
+from .._shared.draws import Args, Floats, Rng, between, log_uniform, near_a_million, off_centre
 
 Sums = tuple[np.float64, np.float64]
 WrongSums = Callable[[Floats, Floats], Sums]
@@ -89,8 +89,8 @@ def tiny_values(rng: Rng) -> Args:
 
 @r2_score.hidden(draws=4)
 def large_values_close_together(rng: Rng) -> Args:
-    offset = rng.uniform(1e6, 3e6)
-    return {name: values + offset for name, values in _noisy(rng, noise=0.4).items()}
+    y_true = near_a_million(off_centre(rng, 8), between(rng, 800_000, 1_000_000))
+    return dict(y_true=y_true, y_pred=y_true + rng.normal(0.4, 0.4, 8))
 
 
 @r2_score.hidden(draws=3)

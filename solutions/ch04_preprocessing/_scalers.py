@@ -9,7 +9,7 @@ import numpy as np
 
 from fitlings.authoring.declare import Exercise
 
-from .._shared.draws import Args, Floats, Rng, between, log_uniform, off_centre
+from .._shared.draws import Args, Floats, Rng, between, log_uniform, near_a_million, off_centre
 from ..public.datasets import penguins
 from ..public.rules.tables import EdgeCase
 
@@ -76,7 +76,7 @@ def add_cases(exercise: Exercise[..., Any], right: Scaler) -> None:
 
     exercise.case(
         "large values close together",
-        X_train=[[1000000.1], [1000000.8], [1000000.1]],
+        X_train=[[1000000.25], [1000001], [1000000.25], [1000000]],
         X=[[1000000.5], [1000002]],
     )
 
@@ -108,8 +108,10 @@ def add_cases(exercise: Exercise[..., Any], right: Scaler) -> None:
 
     @exercise.hidden(draws=3)
     def large_values_close_together(rng: Rng) -> Args:
-        offsets = rng.permutation([rng.uniform(8e5, 1e6), 0])
-        return {name: X / 3 + offsets for name, X in tables(rng, between(rng, 5, 9), 2).items()}
+        args, offset = tables(rng, 8, 2), between(rng, 800_000, 1_000_000)
+        for X in args.values():
+            X[:, offset % 2] = near_a_million(X[:, offset % 2] / 2, offset)
+        return args
 
 
 def add_mistake(

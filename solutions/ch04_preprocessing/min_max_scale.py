@@ -26,7 +26,7 @@ def min_max_scale(X_train: NDArray[np.float64], X: NDArray[np.float64]) -> NDArr
     min and max come from X_train alone. Do not clip: a value beyond the training
     range lands outside [0, 1]. A column whose training values are all equal is
     shifted by min and divided by 1. Columns range from 1e-20 to 1e6 in size.
-    A column near 1e6 may have a spread as small as 0.01.
+    A column near 1e6 may have a spread as small as 0.1.
 
     X_train: shape (n, d). X: shape (m, d). Returns a new array of shape (m, d).
 

@@ -31,7 +31,7 @@ def robust_scale(X_train: NDArray[np.float64], X: NDArray[np.float64]) -> NDArra
     interpolated linearly between its neighbours, as NumPy does by default.
     A column with an IQR of 0, which need not be constant, is shifted by its median
     and divided by 1. Columns range from 1e-20 to 1e6 in size.
-    A column near 1e6 may have a spread as small as 0.01.
+    A column near 1e6 may have a spread as small as 0.1.
 
     X_train: shape (n, d). X: shape (m, d). Returns a new array of shape (m, d).
 

@@ -29,7 +29,7 @@ def standard_scale(X_train: NDArray[np.float64], X: NDArray[np.float64]) -> NDAr
     A column whose training values are all equal is shifted by its mean and divided
     by 1. Beware: rounding makes the computed std of [0.1, 0.1, 0.1] 1e-17, not 0,
     while a column that really varies may be as small as 1e-20 (or as large as 1e6).
-    A column near 1e6 may have a spread as small as 0.01.
+    A column near 1e6 may have a spread as small as 0.1.
 
     X_train: shape (n, d). X: shape (m, d). Returns a new array of shape (m, d).
 
@@ -83,12 +83,6 @@ _add(
     "The computed deviation of equal values need not be exactly 0. Ask whether the values "
     "themselves are all equal.",
     _usual[0],
-)
-_add(
-    "variance_from_raw_squares",
-    "mean(x²) - mean(x)² loses its digits when large values lie close together. Subtract the "
-    "mean before you square.",
-    replace(_right, spread=lambda X: np.sqrt(np.mean(X**2, axis=0) - X.mean(axis=0) ** 2)),
 )
 _add(
     "sample_deviation",
