@@ -94,6 +94,13 @@ def test_svms_agree_with_libsvm(course):
         assert decide(K, y, *case.expected) == pytest.approx(model.decision_function(K), abs=1e-3)
 
 
+@pytest.mark.filterwarnings("error")
+def test_the_svm_fits_equal_rows_without_a_warning(course):
+    alphas, bias = course.exercise("fit_svm")(np.ones((2, 2)), np.array([1, -1]), 2.0)
+    assert alphas.tolist() == [2, 2]
+    assert abs(bias) <= 1
+
+
 def test_the_rbf_kernel_is_right_far_from_the_origin(course):
     exercise = course.exercise("rbf_kernel")
     for kernel in (exercise.model, exercise.reference):
