@@ -43,7 +43,7 @@ def add_shape_mistakes(exercise: Exercise[..., Any]) -> None:
         )
         # An array of one value may be refused, work, or be taken for a number.
         scalars_only(failing(error, np.ndim))
-        for rest in (exercise, unwrapped):
+        for rest in (exercise, unwrapped, failing(TypeError, np.ndim)):
             scalars_only(failing(error, lambda values: np.size(values) > 1, rest))
         exercise.mistake(
             "Your code fails on arrays with two or more axes: a loop over one gives rows, not "
