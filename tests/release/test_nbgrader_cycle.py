@@ -74,6 +74,7 @@ def cycle(pristine_course_folder, course, tmp_path_factory):
         "ml101 collect starter",
         "ml101 autograde starter",
         "ml101 generate_feedback starter",
+        "ml101 release_feedback starter",
         "ml101 export",
     )
     _, *reports = said.split("Validating")
