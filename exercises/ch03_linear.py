@@ -1,5 +1,6 @@
 """Linear regression: lines, planes and polynomials
 
+Each function must return its result and leave its arguments unchanged.
 Check your answers with: pytest grader/ -k ch03_linear
 """
 
@@ -18,7 +19,8 @@ def fit_line(x: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[float, flo
 
     x, y: shape (n,), with n ≥ 2, in any order. Values of x may repeat but are not
     all equal; those of y may be. Both range from 1e-5 to 1e4 in size, and are not
-    centred. Any method that finds this line is accepted. Returns two floats.
+    centred, but the spread of x is at least a thousandth of its size. Any method
+    that finds this line is accepted. Returns two floats.
 
     >>> slope, intercept = fit_line(np.array([0.0, 1.0, 2.0]), np.array([1.0, 2.0, 6.0]))
     >>> round(float(slope), 4), round(float(intercept), 4)
@@ -79,8 +81,9 @@ def polynomial_features(
 
     The column of ones is left out if include_bias is False.
 
-    X: shape (n, d), from 1e-4 to 1e4 in size, zeros and negatives included.
-    degree: 1 to 6. Returns shape (n, number of terms).
+    X: shape (n, d), with d ≤ 4, from 1e-4 to 1e4 in size, zeros and negatives
+    included. Columns that happen to be equal are all kept. degree: 1 to 6.
+    Returns shape (n, number of terms).
 
     >>> np.round(polynomial_features(np.array([[2.0, 3.0]]), 2), 4).tolist()
     [[1.0, 2.0, 3.0, 4.0, 6.0, 9.0]]
@@ -100,9 +103,10 @@ def gradient_descent(
         gradient for coef[j]   = (2/n) * sum(r * X[:, j])
         gradient for intercept = (2/n) * sum(r)
 
-    X: shape (n, d), used as it is. y: shape (n,), on any scale. epochs: 1 to 100.
-    coef: shape (d,). intercept: a float. learning_rate is small enough to be
-    stable. Never stop early: the answer is where the steps end, not the best fit.
+    X: shape (n, d), with d < 10, used as it is. y: shape (n,), from 1e-14 to 1e12
+    in size. epochs: 1 to 100. coef: shape (d,). intercept: a float.
+    learning_rate is small enough to be stable. Never stop early: the answer is
+    where the steps end, not the best fit.
 
     >>> X, y = np.array([[1.0], [2.0]]), np.array([2.0, 4.0])
     >>> coef, intercept = gradient_descent(X, y, learning_rate=0.1, epochs=1)

@@ -1,5 +1,6 @@
 """Preprocessing: scaling, encoding and filling gaps
 
+Each function must return its result and leave its arguments unchanged.
 Check your answers with: pytest grader/ -k ch04_preprocessing
 """
 
@@ -16,6 +17,7 @@ def standard_scale(X_train: NDArray[np.float64], X: NDArray[np.float64]) -> NDAr
     A column whose training values are all equal is shifted by its mean and divided
     by 1. Beware: rounding makes the computed std of [0.1, 0.1, 0.1] 1e-17, not 0,
     while a column that really varies may be as small as 1e-20 (or as large as 1e6).
+    A column near 1e6 may have a spread as small as 0.1.
 
     X_train: shape (n, d). X: shape (m, d). Returns a new array of shape (m, d).
 
@@ -34,6 +36,7 @@ def min_max_scale(X_train: NDArray[np.float64], X: NDArray[np.float64]) -> NDArr
     min and max come from X_train alone. Do not clip: a value beyond the training
     range lands outside [0, 1]. A column whose training values are all equal is
     shifted by min and divided by 1. Columns range from 1e-20 to 1e6 in size.
+    A column near 1e6 may have a spread as small as 0.1.
 
     X_train: shape (n, d). X: shape (m, d). Returns a new array of shape (m, d).
 
@@ -53,6 +56,7 @@ def robust_scale(X_train: NDArray[np.float64], X: NDArray[np.float64]) -> NDArra
     interpolated linearly between its neighbours, as NumPy does by default.
     A column with an IQR of 0, which need not be constant, is shifted by its median
     and divided by 1. Columns range from 1e-20 to 1e6 in size.
+    A column near 1e6 may have a spread as small as 0.1.
 
     X_train: shape (n, d). X: shape (m, d). Returns a new array of shape (m, d).
 
@@ -86,7 +90,7 @@ def label_encode(labels: NDArray[np.str_]) -> tuple[NDArray[np.int64], NDArray[n
     """Return (codes, classes), which turn string labels into the integers 0, 1, 2, ...
 
     classes holds each distinct label once, in the order that sorted() gives: "10"
-    before "9", and "Pike" before "eel". Labels that differ in case are different.
+    before "9", and "Pike" before "eel". Case and spaces count.
     codes[i] is the position of labels[i] in classes.
 
     labels: shape (n,). codes: shape (n,). classes: shape (number of classes,).
@@ -101,7 +105,7 @@ def label_encode(labels: NDArray[np.str_]) -> tuple[NDArray[np.int64], NDArray[n
 def impute(
     X_train: NDArray[np.float64], X: NDArray[np.float64], strategy: str
 ) -> NDArray[np.float64]:
-    """Return a copy of X with each NaN replaced by a statistic of that column of X_train.
+    """Return the table X with each NaN replaced by a statistic of that column of X_train.
 
     strategy says which statistic of the column's known (not NaN) training values:
 
@@ -110,23 +114,23 @@ def impute(
         "most_frequent"  the commonest value; on a tie, the smallest of those tied
 
     X_train: shape (n, d). X: shape (m, d). Both may hold NaN, but no column of
-    X_train is all NaN. Values are on any scale, and may be 0, negative or
-    fractional. Returns shape (m, d), with the known values of X as they were.
+    X_train is all NaN. Values range from 1e-12 to 1e6 in size, and may be 0,
+    negative or fractional; only exactly equal ones are the same value.
+    Returns shape (m, d), with the known values of X as they were.
 
     >>> X_train = np.array([[1.0], [np.nan], [2.0], [9.0]])
     >>> np.round(impute(X_train, np.array([[np.nan], [7.0]]), "mean"), 4).tolist()
     [[4.0], [7.0]]
     """
-
     raise NotImplementedError  # replace this line with your code
 
 
 def function_transform(
     X: NDArray[np.float64], func: np.ufunc, columns: list[int]
 ) -> NDArray[np.float64]:
-    """Return a copy of X in which `func` has been applied to the listed columns.
+    """Return the table X with `func` applied to the listed columns.
 
-    X: shape (n, d), on any scale. It must not change.
+    X: shape (n, d), on any scale. The caller's array must not change.
     func: an elementwise NumPy function, such as np.log or np.sqrt. It is defined on
     the listed columns, but perhaps not on the others.
     columns: distinct positions from 0 to d - 1, in any order; there may be none.

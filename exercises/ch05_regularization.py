@@ -1,5 +1,6 @@
 """Regularisation: ridge, lasso and elastic net
 
+Each function must return its result and leave its arguments unchanged.
 Check your answers with: pytest grader/ -k ch05_regularization
 """
 
@@ -14,10 +15,11 @@ def ridge_closed_form(
 
         sum((y - X @ w - b)²) + alpha * sum(w²)
 
-    X: shape (n, d), with no column of ones; d may exceed n. y: shape (n,). alpha > 0.
+    X: shape (n, d), with no constant column; d may exceed n. y: shape (n,). alpha > 0.
     coef: shape (d,). intercept: a float, which is not penalised.
 
-    The data is not centred, and may be on any scale. Do not rescale the columns.
+    The data is not centred. X is of a size from 0.01 to 1000, and y from 1e-12 to 1e8.
+    Do not rescale the columns. The system to solve is well conditioned.
     Any direct method (solve, inv, pinv, lstsq, QR, SVD) is accurate enough.
 
     >>> X, y = np.array([[0.0], [1.0], [2.0]]), np.array([1.0, 3.0, 5.0])
@@ -35,7 +37,7 @@ def soft_threshold(z: float | NDArray[np.float64], threshold: float) -> float | 
         z + threshold   where z < -threshold
         0               elsewhere
 
-    z: a float, or an array of any shape, on any scale. threshold >= 0.
+    z: a float, or an array of any shape, with sizes from 1e-20 to 1e7, or 0. threshold >= 0.
     Returns a number for a float, and otherwise a new array of z's shape.
 
     >>> (np.round(soft_threshold(np.array([-3.0, 0.5, 2.5]), 1.0), 6) + 0.0).tolist()
@@ -51,10 +53,11 @@ def lasso(
 
         sum((y - X @ w - b)²) / (2n) + alpha * sum(|w|)
 
-    X: shape (n, d), with d < n <= 20, no column of ones and no constant column. y: shape (n,).
+    X: shape (n, d), with d <= 4 and d < n <= 20. y: shape (n,), not constant.
     0.05 <= alpha <= 5. coef: shape (d,). intercept: a float, which is not penalised.
 
-    The data is of order 1, but neither centred nor standardised. Do not rescale the columns.
+    The data is of order 1, but neither centred nor standardised. Do not rescale the columns:
+    none is constant, or nearly a mix of the others.
     Any solver passes if its objective is within 0.01% of the lowest. Enough for that: 2,000
     soft-thresholded gradient steps of size 0.1, or 200 rounds of coordinate descent.
 
@@ -74,11 +77,12 @@ def elastic_net(
         sum((y - X @ w - b)²) / (2n)
             + alpha * l1_ratio * sum(|w|) + alpha * (1 - l1_ratio) * sum(w²) / 2
 
-    X: shape (n, d), with d < n <= 20, no column of ones and no constant column. y: shape (n,).
+    X: shape (n, d), with d <= 4 and d < n <= 20. y: shape (n,), not constant.
     0.05 <= alpha <= 5. 0 <= l1_ratio <= 1, both ends included: 1 is the lasso.
     coef: shape (d,). intercept: a float, which is not penalised.
 
-    The data is of order 1, but neither centred nor standardised. Do not rescale the columns.
+    The data is of order 1, but neither centred nor standardised. Do not rescale the columns:
+    none is constant, or nearly a mix of the others.
     Any solver passes if its objective is within 0.01% of the lowest. Enough for that: 2,000
     soft-thresholded gradient steps of size 0.1, or 200 rounds of coordinate descent.
 

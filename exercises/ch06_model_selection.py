@@ -1,5 +1,6 @@
 """Model selection: splits, overfitting and hyperparameters
 
+Each function must return its result and leave its arguments unchanged.
 Check your answers with: pytest grader/ -k ch06_model_selection
 """
 
@@ -13,7 +14,8 @@ def train_test_split(
     """Split the rows 0, 1, ..., n - 1 at random, and return (train_indices, test_indices).
 
     Every row is in exactly one of the two 1-D arrays, in any order. The test set
-    has ceil(n * test_fraction) rows, drawn at random from all n; neither set is
+    has ceil(n * test_fraction) rows, drawn at random from all n. You may rely on
+    that product being exactly whole or clearly not, and on its leaving neither set
     empty. Any random generator is accepted.
 
     The same seed must always give the same split, and for n ≥ 30 another seed must
@@ -54,9 +56,10 @@ def diagnose_fit(train_score: float, test_score: float, min_score: float, max_ga
         "overfit"   train_score - test_score is above max_gap
         "good"      otherwise
 
-    Both comparisons are strict: a value exactly at its limit is fine. Higher scores
-    are better, and they may be negative. max_gap ≥ 0. A test score above the
-    training score is no sign of either fault.
+    Both comparisons are strict: a value exactly at its limit is fine, and one beyond
+    it, by however little, is not. Near a limit the numbers are ones that floats hold
+    exactly, so use no tolerance. Higher scores are better, and they may be negative.
+    max_gap ≥ 0. A test score above the training score is no sign of either fault.
 
     >>> diagnose_fit(train_score=0.99, test_score=0.6, min_score=0.8, max_gap=0.1)
     'overfit'
@@ -80,11 +83,12 @@ def select_alpha(
         R² = 1 - sum((y_val - prediction)²) / sum((y_val - mean(y_val))²)
 
     Every R² may be negative. On an exact tie, as when y_train is all 0, return the α
-    that comes first in `alphas`. You may import your own answers to other chapters.
+    that comes first in `alphas`; otherwise the best R² leads by more than 1e-4.
+    You may import your own answers to other chapters.
 
-    X_train: shape (n, d); d may exceed n. y_train: (n,). X_val: (m, d). y_val: (m,),
-    not all equal. alphas: 1-D, from 1e-3 to 1e4, in any order. Features are of order 1
-    and not centred.
+    X_train: shape (n, d); d < 10 may exceed n. y_train: (n,). X_val: (m, d).
+    y_val: (m,), not all equal. alphas: 1-D, from 1e-3 to 1e4, in any order.
+    Features and targets are of order 1 to 10, and not centred.
 
     >>> X, y = np.array([[0.0], [2.0]]), np.array([0.0, 4.0])
     >>> float(select_alpha(X, y, X, np.array([1.0, 3.0]), np.array([0.1, 2.0, 50.0])))
@@ -101,7 +105,7 @@ def early_stopping(val_losses: NDArray[np.float64], patience: int) -> int:
     Training stops after `patience` epochs in a row that do not improve, or else at
     the end. Later losses are never seen. The best epoch is the last that improved.
 
-    val_losses: shape (epochs,), not empty, on any scale and perhaps negative.
+    val_losses: shape (epochs,), not empty, from 1e-30 to 1e30 in size, or 0, or negative.
     patience ≥ 1, and it may exceed the number of epochs.
 
     >>> int(early_stopping(np.array([5.0, 3.0, 4.0, 3.5, 1.0]), patience=2))  # 1.0 is not seen
@@ -123,7 +127,8 @@ def bias_variance(
 
     This is the population variance, so a single model has a variance of 0.
 
-    predictions: shape (models, n). y_true: shape (n,). Any scale. Returns two floats.
+    predictions: shape (models, n). y_true: shape (n,). Values range from 1e-10 to 1e6
+    in size, and their errors are of the same order. Returns two floats.
 
     >>> predictions = np.array([[1.0, 2.0], [3.0, 6.0]])  # averages 2 and 4
     >>> [round(float(part), 4) for part in bias_variance(predictions, np.array([2.0, 0.0]))]

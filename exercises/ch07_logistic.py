@@ -1,5 +1,6 @@
 """Logistic and softmax regression
 
+Each function must return its result and leave its arguments unchanged.
 Check your answers with: pytest grader/ -k ch07_logistic
 """
 
@@ -33,7 +34,8 @@ def logit(p: float | NDArray[np.float64]) -> float | NDArray[np.float64]:
     Returns a number for a float, and otherwise a new array of p's shape.
 
     The result is -inf at 0 and inf at 1, for a plain float too. It is finite everywhere
-    else, even at 1e-300, so do not clip p. A warning costs nothing.
+    else, even at 1e-300, so do not clip p. Each value must be within a millionth of its
+    size, or within 1e-9. A warning costs nothing.
 
     >>> np.round(logit(np.array([0.0, 0.2, 0.9, 1.0])), 4).tolist()
     [-inf, -1.3863, 2.1972, inf]
@@ -48,8 +50,8 @@ def log_loss(y: NDArray[np.int64], logits: NDArray[np.float64]) -> float:
 
     y: shape (n,), of 0s and 1s. logits: shape (n,), from -1000 to 1000. Returns a float.
 
-    The result must be right to 5 digits for extreme logits too: a logit of 1000 costs
-    0 if y is 1, and 1000 if y is 0. So clipping p, or adding a small number, is wrong.
+    The result may be off by 1e-5 of its size, or by 1e-9, for extreme logits too: a logit of
+    1000 costs 0 if y is 1, and 1000 if y is 0. So clipping p, or adding to it, is wrong.
 
     >>> round(float(log_loss(np.array([1, 0]), np.array([0.0, 1000.0]))), 2)  # (ln 2 + 1000) / 2
     500.35
@@ -66,7 +68,7 @@ def logistic_regression(
 
     where log_loss is the mean over the rows, as in the exercise of that name.
 
-    X: shape (n, d), n <= 20, with no column of ones. y: shape (n,), of 0s and 1s; both occur.
+    X: shape (n, d), n <= 20, d <= 3, no column of ones. y: shape (n,), of 0s and 1s; both occur.
     0.1 <= alpha <= 2. coef: shape (d,). intercept: a float, which is not penalised.
 
     The features are of order 1, but neither centred nor standardised. Do not rescale them.
@@ -85,9 +87,9 @@ def softmax(logits: NDArray[np.float64]) -> NDArray[np.float64]:
 
         result[i, k] = exp(logits[i, k]) / sum(exp(logits[i, :]))
 
-    logits: shape (n, classes), from -1000 to 1000. Returns a new array of that shape.
+    logits: shape (n, classes), classes >= 2, from -1000 to 1000. Returns a new array of that shape.
 
-    The result must be right to 6 digits, or within 1e-9, for extreme logits too. One row may
+    Each value may be off by 1e-6 of its size, or by 1e-9, for extreme logits too. One row may
     be near 1000 and the next near -1000, and one row may hold both.
 
     >>> np.round(softmax(np.array([[0.0, 1.0], [1000.0, 1000.0]])), 3).tolist()
@@ -102,9 +104,9 @@ def cross_entropy(y: NDArray[np.int64], logits: NDArray[np.float64]) -> float:
         mean over the rows i of -ln(p[i, y[i]])
 
     y: shape (n,), class indices from 0 to classes - 1; some classes may not occur.
-    logits: shape (n, classes), from -1000 to 1000. Returns a float.
+    logits: shape (n, classes), classes >= 2, from -1000 to 1000. Returns a float.
 
-    The result must be right to 5 digits for extreme logits too, on rows of any mix of scales:
+    The result may be off by 1e-5 of its size, or by 1e-9, on rows of any mix of scales:
     a true class 2000 below the best costs 2000. So clipping p, or adding to it, is wrong.
 
     >>> logits = np.array([[0.0, 0.0], [1000.0, 0.0]])
@@ -123,7 +125,7 @@ def softmax_regression(
 
     where cross_entropy is the mean over the rows, as in the exercise of that name.
 
-    X: shape (n, d), n <= 20, with no column of ones. y: shape (n,), holding every index from
+    X: shape (n, d), n <= 20, d <= 3, no column of ones. y: shape (n,), holding every index from
     0 to classes - 1, with 2 to 4 classes. 0.1 <= alpha <= 2.
     coef: shape (classes, d), for two classes too. intercept: shape (classes,); it is not
     penalised, so adding one number to all of it gives another right answer.

@@ -1,5 +1,6 @@
 """Support vector machines and kernels
 
+Each function must return its result and leave its arguments unchanged.
 Check your answers with: pytest grader/ -k ch08_svm
 """
 
@@ -12,8 +13,8 @@ def hinge_loss(y: NDArray[np.int64], scores: NDArray[np.float64]) -> float:
 
         mean(max(0, 1 - y * scores))
 
-    y: shape (n,), of -1s and +1s. scores: shape (n,), decision values on any scale.
-    Returns a float.
+    y: shape (n,), of -1s and +1s. scores: shape (n,), decision values of sizes up to 1e12.
+    Returns a float. Even a shortfall of a millionth counts.
 
     >>> float(hinge_loss(np.array([1, -1]), np.array([3.0, 0.5])))  # (0 + 1.5) / 2
     0.75
@@ -26,7 +27,8 @@ def margin_width(coef: NDArray[np.float64]) -> float:
 
         2 / ‖coef‖, where ‖coef‖ is the Euclidean length
 
-    coef: shape (d,), without the intercept, on any scale, and not all 0. Returns a float.
+    coef: shape (d,), without the intercept, and not all 0. Its length is from 1e-25 to 1e12.
+    Returns a float.
 
     >>> round(float(margin_width(np.array([3.0, -4.0]))), 6)  # 2 / 5
     0.4
@@ -41,8 +43,8 @@ def polynomial_kernel(
 
         result[i, j] = (gamma * dot(A[i], B[j]) + coef0) ** degree
 
-    A: shape (m, d). B: shape (n, d). Both may be on any scale. Returns shape (m, n).
-    degree >= 1 and gamma > 0. coef0 may be 0 or negative, and so may the result.
+    A: shape (m, d). B: shape (n, d). Their sizes run from 1e-6 to 1e6. Returns shape (m, n).
+    1 <= degree <= 5 and gamma > 0. coef0 may be 0 or negative, and so may the result.
 
     >>> A, B = np.array([[1.0, 2.0]]), np.array([[2.0, 1.0], [0.0, -4.0]])
     >>> np.round(polynomial_kernel(A, B, 3, 0.5, 1.0), 6).tolist()
@@ -56,8 +58,10 @@ def rbf_kernel(A: NDArray[np.float64], B: NDArray[np.float64], gamma: float) -> 
 
         result[i, j] = exp(-gamma * ‖A[i] - B[j]‖²), with the Euclidean length
 
-    A: shape (m, d). B: shape (n, d). Both may be on any scale. gamma > 0. Returns shape (m, n).
-    Direct differences and the expanded square ‖a‖² + ‖b‖² - 2 a·b are both accurate enough.
+    A: shape (m, d). B: shape (n, d). gamma > 0. Returns shape (m, n).
+
+    The values' sizes run from 1e-11 to 1e6, and gamma * ‖row‖² may reach 100,000. For that,
+    direct differences and the expanded square ‖a‖² + ‖b‖² - 2 a·b are both accurate enough.
 
     >>> A, B = np.array([[1.0, 2.0]]), np.array([[1.0, 2.0], [2.0, 3.0]])
     >>> np.round(rbf_kernel(A, B, 0.5), 4).tolist()  # exp(0) and exp(-1)
@@ -76,7 +80,8 @@ def fit_svm(
         dual   = sum(alphas) - v @ K @ v / 2,   for 0 <= alphas <= C and sum(v) = 0
         primal = v @ K @ v / 2 + C * sum(max(0, 1 - y * (K @ v + bias)))
 
-    K: shape (n, n), the kernel of n <= 12 distinct rows, with entries of at most 30.
+    K: shape (n, n), the kernel of n <= 12 distinct rows: symmetric, positive semidefinite,
+    and with entries of at most 30.
     y: shape (n,), of -1s and +1s; both occur. 0.01 <= C <= 5.
     alphas: shape (n,); the support vectors are the rows with alpha > 0. bias: a float.
 
@@ -103,8 +108,8 @@ def svm_decision(
         result[i] = sum over j of alphas[j] * y[j] * K[i, j], plus bias
 
     K: shape (m, n), the kernel of m queries against n training rows.
-    y: shape (n,), the training labels, -1 or +1. alphas: shape (n,), at least 0, on any
-    scale: the smallest positive alpha counts too. Returns shape (m,).
+    y: shape (n,), the training labels, -1 or +1. alphas: shape (n,), at least 0.
+    Even an alpha of 1e-20 counts, since K may be as large as 1e20. Returns shape (m,).
 
     >>> K, y = np.array([[1.0, 0.5]]), np.array([1, -1])
     >>> np.round(svm_decision(K, y, np.array([2.0, 2.0]), 0.25), 6).tolist()  # 2 - 1 + 0.25

@@ -1,5 +1,6 @@
 """Plotting: look at your model
 
+Each function must return its result and leave its arguments unchanged.
 Check your answers with: pytest grader/ -k ch10_plotting
 """
 
@@ -19,8 +20,8 @@ def plot_fit(
       [1, 0, 3] is 1 + 3x².
     - The axis labels "x" and "y".
 
-    x, y: shape (n,), unsorted, on any scale; x is not constant. There are one or
-    more coefficients.
+    x, y: shape (n,), unsorted, of sizes from 1e-10 to 1e7. x may repeat, but its range
+    is over 1% of its size. There are one or more coefficients, and some may be 0.
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:
     draw no other points or curves, but colours, a title, a grid or a legend are free.
@@ -79,8 +80,9 @@ def plot_decision_regions(
       coef[c] @ centre + intercept[c].
     - The samples, with ax.scatter, in one call or one a class: a colour for each y.
 
-    X: shape (n, 2), on any scale. coef: shape (classes, 2). intercept: shape
-    (classes,). y: shape (n,), holding every class from 0 up; there are 2 to 4.
+    X: shape (n, 2), of sizes from 1e-8 to 1e6. coef: shape (classes, 2). intercept:
+    shape (classes,). y: shape (n,), holding every class from 0 up; there are 2 to 4.
+    The scores may all be negative, or as large as a million. No cell is a near tie.
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:
     draw no other points, but colour maps, labels, a legend or a colorbar are free.
