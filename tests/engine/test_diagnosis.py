@@ -64,6 +64,13 @@ def test_marks_are_the_share_of_themes_passed(toy, launcher, body, score):
     assert grade_code(toy, launcher, "mean", answer("mean", body)).score == score
 
 
+def test_right_whole_numbers_beside_wrong_text_are_not_called_truncated(course, launcher):
+    body = "c, i = np.unique(x, return_inverse=True); return i, [s + '?' for s in c]"
+    result = grade_code(course, launcher, "label_encode", answer("label_encode", body))
+    assert result.status == "wrong"
+    assert result.mistake != "integer_truncation"
+
+
 def test_a_hidden_failure_is_shown_on_a_small_input_that_is_not_hidden(toy, launcher):
     code = answer("mean", "return x[:12].mean()")
     assert grade_code(toy, launcher, "mean", code).failure is None

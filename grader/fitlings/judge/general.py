@@ -243,8 +243,8 @@ def _overflowed(verdict: Verdict) -> bool:
 
 def _lost_digits(wrong: Sequence[Verdict]) -> Diagnosis | None:
     pairs = [numbers for verdict in wrong if (numbers := _numbers(verdict))]
-    if len(pairs) < len(wrong):
-        return None
+    if len(pairs) < len(wrong) or any(np.array_equal(*pair) for pair in pairs):
+        return None  # something other than the numbers is wrong
     yours, right = map(np.concatenate, zip(*pairs, strict=True))
     if len(np.unique(yours)) < 2:  # a constant 0 is not a truncated probability
         return None
