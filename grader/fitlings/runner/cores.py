@@ -52,7 +52,8 @@ def follow_parent(tidy: Callable[[], object] = bool, stop: Sequence[Connection] 
     assert parent
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, leave)
-    threading.Thread(target=lambda: leave(wait([parent.sentinel, *stop])), daemon=True).start()
+    # Where a stop is sure to come, an ordinary exit must wait for the tidying that it starts.
+    threading.Thread(target=lambda: leave(wait([parent.sentinel, *stop])), daemon=not stop).start()
 
 
 def _inherit(work: Callable[[Any], Any]) -> None:
