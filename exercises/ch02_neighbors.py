@@ -33,7 +33,7 @@ def nearest_neighbors(
     """Return, for each query, the indices of its k nearest training rows, nearest first.
 
     X_train: shape (n, d), up to a few hundred rows. X_query: shape (m, d). Values
-    range from 1e-12 to 1e12 in size. 1 <= k <= n. Returns shape (m, k), even when
+    range from 1e-20 to 1e12 in size. 1 <= k <= n. Returns shape (m, k), even when
     m or k is 1.
 
     The distance is Euclidean, and indices start at 0. A training row that equals
@@ -55,7 +55,7 @@ def knn_regress(
     """Predict each query's target as the plain mean of its k nearest training rows' targets.
 
     X_train: shape (n, d). y_train: shape (n,). X_query: shape (m, d). Values range
-    from 1e-12 to 1e12 in size. 1 <= k <= n. Returns shape (m,), even when m is 1.
+    from 1e-20 to 1e12 in size. 1 <= k <= n. Returns shape (m,), even when m is 1.
 
     The distance is Euclidean. A training row that equals the query counts, at
     distance 0. Use exactly k rows: among equally distant ones, any choice passes.
@@ -75,7 +75,7 @@ def knn_classify(
 ) -> NDArray[np.int64]:
     """Predict each query's label by a vote of its k nearest training rows, one vote each.
 
-    X_train: shape (n, d). X_query: shape (m, d). Values range from 1e-12 to 1e12 in
+    X_train: shape (n, d). X_query: shape (m, d). Values range from 1e-20 to 1e12 in
     size. y_train: shape (n,), any integers, even negative. 1 <= k <= n.
     Returns shape (m,), even when m is 1.
 

@@ -39,6 +39,7 @@ def soft_threshold(z: float | NDArray[np.float64], threshold: float) -> float | 
 
     z: a float, or an array of any shape, with sizes from 1e-20 to 1e7, or 0. threshold >= 0.
     Returns a number for a float, and otherwise a new array of z's shape.
+    A 0-d array counts as a number.
 
     >>> (np.round(soft_threshold(np.array([-3.0, 0.5, 2.5]), 1.0), 6) + 0.0).tolist()
     [-2.0, 0.0, 1.5]

@@ -14,9 +14,9 @@ def train_test_split(
     """Split the rows 0, 1, ..., n - 1 at random, and return (train_indices, test_indices).
 
     Every row is in exactly one of the two 1-D arrays, in any order. The test set
-    has ceil(n * test_fraction) rows, drawn at random from all n. You may rely on
-    that product being exactly whole or clearly not, and on its leaving neither set
-    empty. Any random generator is accepted.
+    has ceil(n * test_fraction) rows, drawn at random from all n. Neither set will be
+    empty, and rounding errors cannot change the sizes: test_fraction is a multiple
+    of 1/8, or that product is clearly not whole. Any random generator is accepted.
 
     The same seed must always give the same split, and for n ≥ 30 another seed must
     give another split: the grader calls your function several times to check both.

@@ -52,6 +52,7 @@ def plot_validation_curve(
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:
     colours, markers, axis labels, a title or a mark at the best alpha are free.
+    That mark may have a legend entry of its own.
 
     >>> from matplotlib.figure import Figure
     >>> ax = Figure().subplots()
@@ -80,8 +81,9 @@ def plot_decision_regions(
       coef[c] @ centre + intercept[c].
     - The samples, with ax.scatter, in one call or one a class: a colour for each y.
 
-    X: shape (n, 2), of sizes from 1e-8 to 1e6. coef: shape (classes, 2). intercept:
-    shape (classes,). y: shape (n,), holding every class from 0 up; there are 2 to 4.
+    X: shape (n, 2), of sizes from 1e-8 to 1e6; neither feature is constant.
+    coef: shape (classes, 2). intercept: shape (classes,).
+    y: shape (n,), holding every class from 0 up; there are 2 to 4.
     The scores may all be negative, or as large as a million. No cell is a near tie.
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:

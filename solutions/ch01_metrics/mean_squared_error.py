@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 
 from fitlings import Close, exercise
 
-from .._shared.draws import Args, Floats, Rng, between, log_uniform, off_centre
+from .._shared.draws import Args, Floats, Rng, between, log_uniform, near_a_million, off_centre
 from ..public.datasets import iris
 
 
@@ -44,10 +44,10 @@ mean_squared_error.case("errors under 1", y_true=[1, 2, 3, 4], y_pred=[0.5, 2, 2
 mean_squared_error.case("a perfect prediction", y_true=[2, -1, 5], y_pred=[2, -1, 5])
 
 
-def _noisy(rng: Rng, bias: float = 0, scale: float = 1, offset: float = 0) -> Args:
+def _noisy(rng: Rng, bias: float = 0, scale: float = 1) -> Args:
     y = off_centre(rng, between(rng, 3, 30))
     y_pred = y + rng.normal(bias, 1, len(y))
-    return dict(y_true=y * scale + offset, y_pred=y_pred * scale + offset)
+    return dict(y_true=y * scale, y_pred=y_pred * scale)
 
 
 @mean_squared_error.hidden(draws=4)
@@ -73,7 +73,9 @@ def tiny_values(rng: Rng) -> Args:
 
 @mean_squared_error.hidden(draws=3)
 def large_values_close_together(rng: Rng) -> Args:
-    return _noisy(rng, offset=rng.uniform(1e6, 3e6))
+    y = off_centre(rng, 8)
+    both = near_a_million(rng.normal(y, 1, (2, 8)), between(rng, 800_000, 1_000_000))
+    return dict(y_true=both[0], y_pred=both[1])
 
 
 mistake = mean_squared_error.mistake

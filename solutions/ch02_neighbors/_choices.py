@@ -10,7 +10,8 @@ import numpy as np
 from fitkernels import pairwise_distances
 from fitlings.authoring.declare import Exercise
 
-from .._shared.draws import Args, Floats, Ints, Rng, between, off_centre
+from .._shared.draws import Args, Floats, Ints, Rng, between, log_uniform, off_centre
+from ..public.rules.neighbors import EQUAL_ROW_SKIPPED
 from . import _points as points
 
 MAX_CHOICES = 100
@@ -61,8 +62,13 @@ def some_of(rng: Rng, pair: points.Pair) -> Args:
     return dict(X_train=pair[0], X_query=pair[1], k=between(rng, 3, 6))
 
 
-def extreme_scale(rng: Rng) -> Args:
-    return some_of(rng, points.tiny(rng) if rng.random() < 0.5 else points.large(rng))
+def tiny(rng: Rng) -> Args:
+    """So small that a constant added to a squared distance leaves nothing of it."""
+    return some_of(rng, points.scattered(rng, log_uniform(rng, 1e-19, 1e-18)))
+
+
+def large(rng: Rng) -> Args:
+    return some_of(rng, points.scattered(rng, log_uniform(rng, 1e10, 1e11)))
 
 
 def equally_distant(rng: Rng) -> Args:
@@ -111,6 +117,9 @@ def add_choice_mistakes(exercise: Exercise[..., Any], finish: Callable[..., Any]
         spread = np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
         return pairwise_distances(Q / spread, X / spread)
 
+    def swamped(Q: Floats, X: Floats) -> Floats:
+        return pairwise_distances(Q, X) ** 2 + 1e-12
+
     def partitioned_at_k(X: Floats, Q: Floats, k: int) -> Ints:
         np.argpartition(X[:, 0], k)
         return ranked(X, Q)[:, :k]
@@ -121,6 +130,13 @@ def add_choice_mistakes(exercise: Exercise[..., Any], finish: Callable[..., Any]
         "features_rescaled",
         "You standardise the columns first. Here distances are taken on the values as given.",
         by(standardised),
+    )
+    add(
+        "tiny_distances_made_equal",
+        "You cannot tell tiny distances apart. An added constant, a floor above 0 or rounding "
+        "makes them all equal: compare them as they are.",
+        by(swamped),
+        lambda X, Q, k: np.argsort(swamped(Q, X))[:, :k],
     )
     add(
         "farthest_rows",
@@ -134,8 +150,7 @@ def add_choice_mistakes(exercise: Exercise[..., Any], finish: Callable[..., Any]
         lambda X, Q, k: ranked(X, Q)[:, 1 : k + 1],
     )
     add(
-        "equal_row_skipped",
-        "A training row that equals the query is its nearest neighbour, at distance 0. Keep it.",
+        *EQUAL_ROW_SKIPPED,
         by(lambda Q, X: np.where((D := pairwise_distances(Q, X)) > 0, D, np.inf)),
     )
     add(

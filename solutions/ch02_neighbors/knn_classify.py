@@ -48,7 +48,7 @@ def knn_classify(
 ) -> NDArray[np.int64]:
     """Predict each query's label by a vote of its k nearest training rows, one vote each.
 
-    X_train: shape (n, d). X_query: shape (m, d). Values range from 1e-12 to 1e12 in
+    X_train: shape (n, d). X_query: shape (m, d). Values range from 1e-20 to 1e12 in
     size. y_train: shape (n,), any integers, even negative. 1 <= k <= n.
     Returns shape (m,), even when m is 1.
 
@@ -105,6 +105,9 @@ knn_classify.case(
     "equally distant rows", X_train=[[1], [3], [2.5], [9]], y_train=[7, 4, 5, 2], X_query=[[2]], k=3
 )
 knn_classify.case("all the rows", X_train=[[4], [8], [9]], y_train=[1, 2, 2], X_query=[[0]], k=3)
+knn_classify.case(
+    "tiny distances", X_train=[[9e-19], [1e-19], [5e-19]], y_train=[7, 2, 4], X_query=[[0]], k=1
+)
 
 
 def _with_labels(rng: Rng, args: Args) -> Args:
@@ -125,9 +128,14 @@ def iris_species(rng: Rng) -> Args:
     return dict(choices.some_of(rng, (X[train], X[query])), y_train=species[train])
 
 
-@knn_classify.hidden(draws=5)
-def tiny_and_large_values(rng: Rng) -> Args:
-    return _with_labels(rng, choices.extreme_scale(rng))
+@knn_classify.hidden(draws=3)
+def tiny_values(rng: Rng) -> Args:
+    return _with_labels(rng, choices.tiny(rng))
+
+
+@knn_classify.hidden(draws=2)
+def large_values(rng: Rng) -> Args:
+    return _with_labels(rng, choices.large(rng))
 
 
 @knn_classify.hidden(draws=3)

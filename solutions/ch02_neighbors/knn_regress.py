@@ -32,7 +32,7 @@ def knn_regress(
     """Predict each query's target as the plain mean of its k nearest training rows' targets.
 
     X_train: shape (n, d). y_train: shape (n,). X_query: shape (m, d). Values range
-    from 1e-12 to 1e12 in size. 1 <= k <= n. Returns shape (m,), even when m is 1.
+    from 1e-20 to 1e12 in size. 1 <= k <= n. Returns shape (m,), even when m is 1.
 
     The distance is Euclidean. A training row that equals the query counts, at
     distance 0. Use exactly k rows: among equally distant ones, any choice passes.
@@ -79,6 +79,9 @@ knn_regress.case(
     "equally distant rows", X_train=[[1], [3], [2.5]], y_train=[2, 8, 1], X_query=[[2]], k=2
 )
 knn_regress.case("all the rows", X_train=[[4], [8]], y_train=[1, 2], X_query=[[0], [7]], k=2)
+knn_regress.case(
+    "tiny distances", X_train=[[9e-19], [1e-19], [5e-19]], y_train=[7, 2, 4], X_query=[[0]], k=1
+)
 
 
 def _with_targets(rng: Rng, args: Args, scale: float = 1) -> Args:
@@ -95,9 +98,14 @@ def flowers_and_penguins(rng: Rng) -> Args:
     return _with_targets(rng, choices.some_of(rng, points.measured(rng)), 100)
 
 
-@knn_regress.hidden(draws=4)
-def tiny_and_large_values(rng: Rng) -> Args:
-    return _with_targets(rng, choices.extreme_scale(rng), log_uniform(rng, 1e-12, 1e6))
+@knn_regress.hidden(draws=2)
+def tiny_values(rng: Rng) -> Args:
+    return _with_targets(rng, choices.tiny(rng), log_uniform(rng, 1e-12, 1e-9))
+
+
+@knn_regress.hidden(draws=2)
+def large_values(rng: Rng) -> Args:
+    return _with_targets(rng, choices.large(rng), log_uniform(rng, 1e3, 1e6))
 
 
 @knn_regress.hidden(draws=3)

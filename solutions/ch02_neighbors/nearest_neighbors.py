@@ -28,7 +28,7 @@ def nearest_neighbors(
     """Return, for each query, the indices of its k nearest training rows, nearest first.
 
     X_train: shape (n, d), up to a few hundred rows. X_query: shape (m, d). Values
-    range from 1e-12 to 1e12 in size. 1 <= k <= n. Returns shape (m, k), even when
+    range from 1e-20 to 1e12 in size. 1 <= k <= n. Returns shape (m, k), even when
     m or k is 1.
 
     The distance is Euclidean, and indices start at 0. A training row that equals
@@ -59,6 +59,8 @@ nearest_neighbors.case(
 nearest_neighbors.case("a query among the rows", X_train=[[1, 2], [3, 4]], X_query=[[3, 4]], k=1)
 nearest_neighbors.case("equally distant rows", X_train=[[7], [1], [3]], X_query=[[2]], k=2)
 nearest_neighbors.case("all the rows", X_train=[[4], [8], [1]], X_query=[[0], [7]], k=3)
+nearest_neighbors.case("tiny distances", X_train=[[9e-19], [1e-19], [5e-19]], X_query=[[0]], k=1)
+nearest_neighbors.case("huge distances", X_train=[[9e10], [2e10], [5e10]], X_query=[[0]], k=2)
 
 
 @nearest_neighbors.hidden(draws=3)
@@ -66,9 +68,14 @@ def flowers_and_penguins(rng: Rng) -> Args:
     return choices.some_of(rng, points.measured(rng))
 
 
-@nearest_neighbors.hidden(draws=4)
-def tiny_and_large_values(rng: Rng) -> Args:
-    return choices.extreme_scale(rng)
+@nearest_neighbors.hidden(draws=2)
+def tiny_values(rng: Rng) -> Args:
+    return choices.tiny(rng)
+
+
+@nearest_neighbors.hidden(draws=2)
+def large_values(rng: Rng) -> Args:
+    return choices.large(rng)
 
 
 @nearest_neighbors.hidden(draws=3)
@@ -115,6 +122,18 @@ def in_index_order(X_train: Floats, X_query: Floats, k: int) -> Ints:
 def neighbor_repeated(X_train: Floats, X_query: Floats, k: int) -> Any:
     rows = fitkernels.pairwise_distances(X_query, X_train).tolist()
     return [[row.index(distance) for distance in sorted(row)[:k]] for row in rows]
+
+
+@nearest_neighbors.mistake(
+    "With huge distances you pick one row again and again. Only infinity is sure to be larger "
+    "than every distance."
+)
+def struck_out_with_a_finite_number(X_train: Floats, X_query: Floats, k: int) -> Ints:
+    distances, picks = fitkernels.pairwise_distances(X_query, X_train), []
+    for _ in range(k):
+        picks.append(distances.argmin(axis=1))
+        distances[np.arange(len(X_query)), picks[-1]] = 1e9
+    return np.column_stack(picks)
 
 
 _INDICES = "These are distances. Return where those rows are in X_train: sort, or argsort?"

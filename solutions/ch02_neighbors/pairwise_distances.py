@@ -168,3 +168,9 @@ def squeezed(A: Floats, B: Floats) -> Any:
 @pairwise_distances.mistake("You measure A against itself. Where should B come in?")
 def one_set_only(A: Floats, B: Floats) -> Any:
     return pairwise_distances(A, A)
+
+
+@pairwise_distances.mistake("You mirror a square result. It is symmetric only when B equals A.")
+def symmetry_assumed(A: Floats, B: Floats) -> Any:
+    distances = pairwise_distances(A, B)
+    return np.triu(distances) + np.triu(distances, 1).T if len(A) == len(B) else distances

@@ -254,3 +254,12 @@ def one_step_a_row(X: Floats, y: Floats, learning_rate: float, epochs: int) -> F
         step = 2 * learning_rate * (row @ coef + intercept - target)
         coef, intercept = coef - step * row, intercept - step
     return coef, intercept
+
+
+@gradient_descent.mistake("All your coefficients take the same step. Each has its own gradient.")
+def one_gradient_for_all(X: Floats, y: Floats, learning_rate: float, epochs: int) -> Fit:
+    coef, intercept = np.zeros(X.shape[1]), 0.0
+    for _ in range(epochs):
+        steps = 2 * learning_rate * (X @ coef + intercept - y)
+        coef, intercept = coef - np.mean(X.T * steps), intercept - steps.mean()
+    return coef, intercept

@@ -158,3 +158,10 @@ _moved = mistake("Every column stays in its old place. You move or add some.", "
 _moved(lambda X, func, columns: np.hstack([func(X[:, columns]), np.delete(X, columns, axis=1)]))
 _moved(lambda X, func, columns: np.hstack([np.delete(X, columns, axis=1), func(X[:, columns])]))
 _moved(lambda X, func, columns: np.hstack([X, func(X[:, columns])]))
+
+
+@mistake("The listed columns swap places. `columns` may be unsorted: read and write in one order.")
+def listed_columns_swapped(X: Floats, func: np.ufunc, columns: list[int]) -> Floats:
+    result = X.copy()
+    result[:, sorted(columns)] = func(X[:, columns])
+    return result

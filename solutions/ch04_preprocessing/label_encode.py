@@ -124,6 +124,14 @@ def classes_not_returned(labels: Words) -> Ints:
     return label_encode(labels)[0]
 
 
+@label_encode.mistake(
+    "Your classes are cut to one character, which is all that an empty array of dtype str holds."
+)
+def classes_cut_short(labels: Words) -> tuple[Ints, Words]:
+    codes, classes = label_encode(labels)
+    return codes, classes.astype("U1")
+
+
 _apart = label_encode.mistake(
     "Your codes and your classes follow different orders. classes[codes] should give the labels "
     "back.",

@@ -182,3 +182,9 @@ _misfiled(partial(_by_lookup, lambda known, value: known.index(value) if value i
 _misfiled(partial(_by_lookup, lambda known, value: known.index(value) if value in known else -1))
 _misfiled(partial(_by_lookup, np.searchsorted))
 _misfiled(partial(_by_lookup, lambda known, value: np.searchsorted(known[:-1], value)))
+
+
+@_misfiled
+def only_the_bound_checked(train_values: Words, values: Words) -> Floats:
+    categories = np.unique(train_values)
+    return np.eye(len(categories) + 1)[np.searchsorted(categories, values), :-1]

@@ -102,9 +102,14 @@ def a_strong_penalty_on_correlated_features(rng: Rng) -> Args:
     return {**regression(rng, rng.uniform(1.2, 2.5), 0.6), "l1_ratio": rng.uniform(0.1, 0.4)}
 
 
-@elastic_net.hidden(draws=3)
-def an_l1_ratio_of_0_or_1(rng: Rng) -> Args:
-    return {**regression(rng, rng.uniform(0.2, 0.8)), "l1_ratio": float(rng.integers(2))}
+@elastic_net.hidden(draws=2)
+def an_l1_ratio_of_0(rng: Rng) -> Args:
+    return {**regression(rng, rng.uniform(0.2, 0.8)), "l1_ratio": 0.0}
+
+
+@elastic_net.hidden(draws=2)
+def an_l1_ratio_of_1(rng: Rng) -> Args:
+    return {**regression(rng, rng.uniform(0.2, 0.8)), "l1_ratio": 1.0}
 
 
 @elastic_net.hidden(draws=3)
@@ -176,6 +181,7 @@ _strengths(
     lambda a, r, n: (a * r, a * (1 - r) / n),
     lambda a, r, n: (a * r / n, a * (1 - r)),
     lambda a, r, n: (a * r, a * (1 - r) * n),
+    lambda a, r, n: (a * r, a * (1 - r) if r else a / n),  # in a shortcut to ridge regression
 )
 _strengths(
     "threshold_not_scaled_by_the_step",

@@ -27,6 +27,7 @@ def soft_threshold(z: float | NDArray[np.float64], threshold: float) -> float | 
 
     z: a float, or an array of any shape, with sizes from 1e-20 to 1e7, or 0. threshold >= 0.
     Returns a number for a float, and otherwise a new array of z's shape.
+    A 0-d array counts as a number.
 
     >>> (np.round(soft_threshold(np.array([-3.0, 0.5, 2.5]), 1.0), 6) + 0.0).tolist()
     [-2.0, 0.0, 1.5]
@@ -49,6 +50,7 @@ soft_threshold.case("a small single number", z=0.25, threshold=0.75)
 soft_threshold.case("at the threshold", z=[-1.5, 1.5, 4], threshold=1.5)
 soft_threshold.case("a matrix", z=[[1, -2, 0.25], [-0.25, 3, -4]], threshold=0.5)
 soft_threshold.case("a threshold of 0", z=[-2, 0, 3], threshold=0)
+soft_threshold.case("tiny sizes", z=[-3e-18, 5e-19], threshold=1e-18)
 
 
 def _spread(rng: Rng, shape: tuple[int, ...], scale: float = 1) -> Args:
@@ -200,3 +202,17 @@ for _is_zero in (np.isclose, lambda size, threshold: size < threshold + 1e-12):
             is_zero(np.abs(z), threshold), 0, soft_threshold(z, threshold)
         )
     )
+
+_GUARD = "A small constant in a denominator spoils tiny values. Find a form that needs no division."
+for _epsilon in (1e-8, 1e-9, 1e-10, 1e-12):
+    mistake(_GUARD, "guarded_division")(
+        lambda z, threshold, epsilon=_epsilon: (
+            z * np.maximum(1 - threshold / (np.abs(z) + epsilon), 0)
+        )
+    )
+
+
+@mistake("You zero values that you have already shrunk. Decide each case from the original z.")
+def zeroed_after_shrinking(z: Values, threshold: float) -> Any:
+    shrunk = soft_threshold(z, threshold)
+    return np.where(np.abs(shrunk) <= threshold, 0, shrunk)

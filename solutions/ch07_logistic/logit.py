@@ -28,6 +28,7 @@ def logit(p: float | NDArray[np.float64]) -> float | NDArray[np.float64]:
 
     p: a float, or an array of any shape, with values from 0 to 1, both included.
     Returns a number for a float, and otherwise a new array of p's shape.
+    A 0-d array counts as a number.
 
     The result is -inf at 0 and inf at 1, for a plain float too. It is finite everywhere
     else, even at 1e-300, so do not clip p. Each value must be within a millionth of its

@@ -27,6 +27,7 @@ def sigmoid(z: float | NDArray[np.float64]) -> float | NDArray[np.float64]:
 
     z: a float, or an array of any shape, with values from -1000 to 1000.
     Returns a number for a float, and otherwise a new array of z's shape.
+    A 0-d array counts as a number.
 
     Every value must be within 1e-12 of the truth, so 0 at -1000 and 1 at 1000, never NaN.
     An overflow warning costs nothing.

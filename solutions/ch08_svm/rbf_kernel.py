@@ -51,6 +51,7 @@ rbf_kernel.case("two rows and three", A=[[0, 0], [1, 2]], B=[[1, 2], [2, 0], [0,
 rbf_kernel.case("square tables", A=[[1, 2], [2, 0]], B=[[0, 1], [2, 1]], gamma=2)
 rbf_kernel.case("far from the origin", A=[[100, 100]], B=[[100, 101], [0, 0]], gamma=0.5)
 rbf_kernel.case("one feature", A=[[1]], B=[[1], [3], [-2]], gamma=0.1)
+rbf_kernel.case("tiny distances", A=[[1e-10]], B=[[2e-10], [4e-10]], gamma=1e19)
 
 
 def _on_a_scale(rng: Rng, scale: float, tables: Callable[[Rng], Any] = two_tables) -> Args:
@@ -205,4 +206,9 @@ _formula(
     "tiny_distances_taken_for_zero",
     "Beside a large gamma, a tiny distance matters. Do not round it, or treat it as 0.",
     lambda diff, gamma: np.exp(-gamma * _squared(diff) * (_squared(diff) > 1e-12)),
+)
+_formula(
+    "tiny_distances_raised",
+    "Beside a large gamma, a small constant swamps a tiny distance. Add none, and floor at 0 only.",
+    lambda diff, gamma: np.exp(-gamma * np.maximum(_squared(diff), 1e-12)),
 )

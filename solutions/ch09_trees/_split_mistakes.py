@@ -24,13 +24,6 @@ from ._search import (
 )
 
 
-def add_equivalent_thresholds(exercise: Exercise[..., Any], cut: str) -> None:
-    """`cut` is the model answer's code for the position of the value below the gap."""
-    line = "threshold = {}(below / 2 + above / 2, np.nextafter(above, below))"
-    for change in (f"{cut} + 1 -> {cut} + 0", f"{line.format('min')} -> {line.format('max')}"):
-        exercise.equivalent(change, because="any threshold in the gap passes")
-
-
 def add_cost_mistake(exercise: Exercise[..., Split], name: str, hint: str, *forms: Cost) -> None:
     """A right search for the lowest of a wrong cost."""
 
@@ -88,9 +81,8 @@ def add_search_mistakes(exercise: Exercise[..., Split], impurity: Impurity) -> N
         "No threshold can part two equal values. Does your sweep skip those cuts?",
         "cut_between_equal_values",
     )
-    for sweep in careless_sweeps(impurity):
-        between_equals(sweep)
     for order in (_by_row, _by_target, lambda X, y: X.argsort(axis=0)):
+        between_equals(_cutting_between_equals(impurity, order))
         between_equals(_cutting_between_equals(impurity, order, lambda X: False))
         between_equals(
             _cutting_between_equals(impurity, order, lambda X: not np.ptp(X, axis=0).any())

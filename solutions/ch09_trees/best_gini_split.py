@@ -10,14 +10,9 @@ from fitlings import exercise
 from .._shared.draws import Args, Floats, Ints, Rng
 from ..public.rules.trees import BestSplit
 from . import _samples as samples
-from ._search import Masks, Split, gini, search, shares, size, split_facts, weighted
-from ._split_mistakes import (
-    add_cost_mistake,
-    add_equivalent_thresholds,
-    add_search_mistakes,
-    careless_sweeps,
-    cutting_between_rows,
-)
+from ._search import Masks, Split, gini, search, shares, size, weighted
+from ._split_mistakes import add_cost_mistake, add_search_mistakes, cutting_between_rows
+from ._split_parts import add_edge_themes, allow_any_best_split
 
 
 @exercise(
@@ -80,9 +75,7 @@ def best_gini_split(X: NDArray[np.float64], y: NDArray[np.int64]) -> tuple[int, 
     ### END SOLUTION
 
 
-best_gini_split.contract(samples.well_separated)
-best_gini_split.facts(partial(split_facts, impurity=gini))
-add_equivalent_thresholds(best_gini_split, "cuts[winner]")
+allow_any_best_split(best_gini_split, gini)
 best_gini_split.equivalent(
     "scores[winner] < lowest -> scores[winner] <= lowest", because="any best split passes"
 )
@@ -129,12 +122,6 @@ def close_contests(rng: Rng) -> Args:
     return samples.defeating(lambda: samples.noisy(rng, samples.classes, 30), gini, *rivals)
 
 
-@best_gini_split.hidden(draws=3)
-def repeated_values(rng: Rng) -> Args:
-    sweeps = careless_sweeps(gini)
-    return samples.defeating(lambda: samples.repeated(rng, samples.classes), gini, *sweeps)
-
-
 @best_gini_split.hidden(draws=4)
 def iris_as_huge_values_close_together(rng: Rng) -> Args:
     X, species = samples.flowers(rng)
@@ -147,16 +134,7 @@ def tiny_values_and_constant_columns(rng: Rng) -> Args:
     return dict(args, X=samples.tiny(rng, args["X"]))
 
 
-@best_gini_split.hidden(draws=3)
-def splits_that_gain_nothing(rng: Rng) -> Args:
-    return samples.gainless(rng, samples.classes)
-
-
-@best_gini_split.hidden(draws=3)
-def every_column_constant(rng: Rng) -> Args:
-    return samples.constant(rng, samples.classes)
-
-
+add_edge_themes(best_gini_split, gini, samples.classes)
 add_search_mistakes(best_gini_split, gini)
 add_cost_mistake(
     best_gini_split,

@@ -10,24 +10,9 @@ from fitlings import exercise
 from .._shared.draws import Args, Floats, Rng, log_uniform
 from ..public.rules.trees import BestSplit
 from . import _samples as samples
-from ._search import (
-    Masks,
-    Split,
-    deviations,
-    gini,
-    search,
-    size,
-    split_facts,
-    variance,
-    weighted,
-)
-from ._split_mistakes import (
-    add_cost_mistake,
-    add_equivalent_thresholds,
-    add_search_mistakes,
-    careless_sweeps,
-    cutting_between_rows,
-)
+from ._search import Masks, Split, deviations, gini, search, size, split_facts, variance, weighted
+from ._split_mistakes import add_cost_mistake, add_search_mistakes, cutting_between_rows
+from ._split_parts import add_edge_themes, allow_any_best_split
 
 
 @exercise(
@@ -84,9 +69,7 @@ def best_mse_split(X: NDArray[np.float64], y: NDArray[np.float64]) -> tuple[int,
     ### END SOLUTION
 
 
-best_mse_split.contract(samples.well_separated)
-best_mse_split.facts(partial(split_facts, impurity=variance))
-add_equivalent_thresholds(best_mse_split, "cuts[winner]")
+allow_any_best_split(best_mse_split, variance)
 best_mse_split.equivalent(
     "gains[winner] > highest -> gains[winner] >= highest", because="any best split passes"
 )
@@ -135,12 +118,6 @@ def close_contests(rng: Rng) -> Args:
 
 
 @best_mse_split.hidden(draws=3)
-def repeated_values(rng: Rng) -> Args:
-    sweeps = careless_sweeps(variance)
-    return samples.defeating(lambda: samples.repeated(rng, samples.amounts), variance, *sweeps)
-
-
-@best_mse_split.hidden(draws=3)
 def iris_on_a_tiny_scale(rng: Rng) -> Args:
     def draw() -> Args:
         X = samples.tiny(rng, samples.flowers(rng)[0])
@@ -155,16 +132,7 @@ def huge_targets_and_constant_columns(rng: Rng) -> Args:
     return dict(args, y=args["y"] * log_uniform(rng, 1e11, 1e12))
 
 
-@best_mse_split.hidden(draws=3)
-def splits_that_gain_nothing(rng: Rng) -> Args:
-    return samples.gainless(rng, samples.amounts)
-
-
-@best_mse_split.hidden(draws=3)
-def every_column_constant(rng: Rng) -> Args:
-    return samples.constant(rng, samples.amounts)
-
-
+add_edge_themes(best_mse_split, variance, samples.amounts)
 add_search_mistakes(best_mse_split, variance)
 _add = partial(add_cost_mistake, best_mse_split)
 _add(

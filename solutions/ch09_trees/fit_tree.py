@@ -13,7 +13,7 @@ from ..public.rules.trees import EMPTY_SIDE, PURE_SPLIT, TOO_DEEP, WRONG_FORM, G
 from . import _samples as samples
 from ._growth import IMPURITIES, Grower, Tree, best_split, is_pure, leaf_value, tree_facts
 from ._search import Split, Targets, search, split_facts, unweighted, weighted
-from ._split_mistakes import add_equivalent_thresholds
+from ._split_parts import add_equivalent_thresholds
 
 
 @exercise(

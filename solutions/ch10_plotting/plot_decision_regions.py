@@ -43,8 +43,9 @@ def plot_decision_regions(
       coef[c] @ centre + intercept[c].
     - The samples, with ax.scatter, in one call or one a class: a colour for each y.
 
-    X: shape (n, 2), of sizes from 1e-8 to 1e6. coef: shape (classes, 2). intercept:
-    shape (classes,). y: shape (n,), holding every class from 0 up; there are 2 to 4.
+    X: shape (n, 2), of sizes from 1e-8 to 1e6; neither feature is constant.
+    coef: shape (classes, 2). intercept: shape (classes,).
+    y: shape (n,), holding every class from 0 up; there are 2 to 4.
     The scores may all be negative, or as large as a million. No cell is a near tie.
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:

@@ -88,6 +88,11 @@ def higher_degrees_with_zeros_and_a_repeated_x(rng: Rng) -> Args:
     return args
 
 
+@plot_fit.hidden(draws=1)
+def one_coefficient(rng: Rng) -> Args:
+    return _samples(rng, 0)
+
+
 @plot_fit.hidden(draws=2)
 def tiny_values(rng: Rng) -> Args:
     return _samples(rng, 2, log_uniform(rng, 1e-10, 1e-8))
@@ -136,6 +141,11 @@ _add(
     "highest_power_missing",
     "Your curve leaves out the last coefficient. Where does your loop stop?",
     curve=lambda x, c: _polynomial(x, c[:-1]),
+)
+_add(
+    "fails_for_a_constant",
+    "Your code fails for a single coefficient. A constant too needs a value at all 100 points.",
+    curve=lambda x, c: _polynomial(x, c) if len(c) > 1 else c[0],
 )
 _add(
     "samples_swapped",

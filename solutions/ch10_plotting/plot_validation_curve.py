@@ -40,6 +40,7 @@ def plot_validation_curve(
 
     Use the methods of `ax`, not plt. The data on it is judged, never the pixels:
     colours, markers, axis labels, a title or a mark at the best alpha are free.
+    That mark may have a legend entry of its own.
 
     >>> from matplotlib.figure import Figure
     >>> ax = Figure().subplots()

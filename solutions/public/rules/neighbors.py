@@ -23,6 +23,11 @@ REPEATED = Diagnosis(
     "You list one training row twice. Looking a distance up by its value finds the same row for "
     "equal distances: sort the indices instead.",
 )
+EQUAL_ROW_SKIPPED = Diagnosis(
+    "equal_row_skipped",
+    "A training row that equals the query is its nearest neighbour, at distance 0. Do you leave "
+    "it out, or get NaN for it from the root of a number just below 0?",
+)
 EQUAL_DISTANCES = Diagnosis(
     "equal_distances_mishandled",
     "You go wrong where training rows are equally far away. Use exactly k rows, each of them "
@@ -70,12 +75,14 @@ class NearestFirst(Rule):
             Row(f"result[{first}]", got[first], case.expected[first]),
             Row("their distances", yours[first], right[first]),
         ]
-        as_near = (abs(np.sort(yours) - right) <= tolerance).all()
-        raise Mismatch(
-            f"The neighbours are wrong for {len(wrong)} of {len(got)} queries.",
-            rows,
-            diagnosis=(REPEATED if repeats.any() else NOT_SORTED) if as_near else None,
-        )
+        diagnosis = None
+        nearest_last = np.roll(np.sort(case.facts["distances"]), -1, axis=1)[:, : got.shape[1]]
+        if not right[wrong, 0].any() and (abs(yours - nearest_last)[wrong] <= tolerance).all():
+            diagnosis = EQUAL_ROW_SKIPPED
+        elif (abs(np.sort(yours) - right) <= tolerance).all():
+            diagnosis = REPEATED if repeats.any() else NOT_SORTED
+        message = f"The neighbours are wrong for {len(wrong)} of {len(got)} queries."
+        raise Mismatch(message, rows, diagnosis=diagnosis)
 
     def same(self, got: Any, other: Any, case: Case) -> bool:
         if _has_ties(case):
