@@ -1,5 +1,6 @@
 import os
 import shutil
+import sysconfig
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,9 @@ from fitlings.course.workspace import GRADER_ENTRY, init_course, stub_files
 from fitlings.runner.launch import best_launcher
 from support import ROOT, SECRET, set_secret, write_files
 from toy import FILES as TOY_FILES
+
+# As if this environment were activated: tests run its commands, and nbgrader runs `alembic`.
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 settings.register_profile(
     "seeded",

@@ -19,10 +19,9 @@ SECRET = bytes(range(32))
 
 
 def environment(**changes):
-    """As a user's shell has it: this Python's scripts first, and no trace of the outer pytest."""
+    """As a user's shell has it, with no trace of the outer pytest."""
     names = {k: v for k, v in os.environ.items() if not k.startswith("PYTEST_") and k != "CI"}
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    return {**names, "PATH": path, "COLUMNS": "100", **changes}
+    return {**names, "COLUMNS": "100", **changes}
 
 
 def run(*command, cwd, expect=0, env=None, **options):

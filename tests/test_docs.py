@@ -16,7 +16,7 @@ def commands(page):
     return [line for block in blocks for line in block.replace("\\\n", " ").splitlines() if line]
 
 
-@pytest.mark.parametrize("page", filter(commands, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(commands, PAGES)], ids=lambda page: page.name)
 def test_the_commands_run(page, course_folder):
     if not shutil.which("bash"):
         pytest.skip("needs bash")

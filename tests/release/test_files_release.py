@@ -68,7 +68,9 @@ def test_only_the_students_commands_are_there(handout, tmp_path):
     students_fitlings("report", "--no-open", cwd=folder)
     assert "already a stub" in students_fitlings("reset", "r2_score", cwd=folder)
     layers = {path.name for path in (folder / "grader/fitlings").iterdir()}
-    assert not layers & {"proof", "classroom", "release"}
+    assert not layers & {"proof", "release"}
+    # `--submission DIR` reads a folder as class grading does, and needs no more of it.
+    assert [p.name for p in folder.glob("grader/fitlings/classroom/[!_]*")] == ["intake"]
     required = (folder / "requirements.txt").read_text()
     assert "numpy" in required and not any(w in required for w in ("fitlings", "fitkernels"))
 

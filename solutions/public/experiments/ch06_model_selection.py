@@ -25,7 +25,7 @@ def show_chosen_alpha(kit: Kit, figure: Figure) -> Found:
     noise = np.random.RandomState(0).normal(size=(len(table), 20))
     X, mass = (table[:, :3] - [44, 17, 201]) / [5.5, 2, 14], table[:, 3] / 1000
     train, val = (np.asarray(rows, int) for rows in kit.train_test_split(len(X), 0.9, 0))
-    alphas = np.array([0.01, 0.1, 1, 10, 100])
+    alphas = np.array([0.1, 10, 1000])
     clean, noisy = (
         kit.select_alpha(features[train], mass[train], features[val], mass[val], alphas)
         for features in (X, np.hstack([X, noise]))
