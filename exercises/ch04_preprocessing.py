@@ -17,7 +17,8 @@ def standard_scale(X_train: NDArray[np.float64], X: NDArray[np.float64]) -> NDAr
     A column whose training values are all equal is shifted by its mean and divided
     by 1. Beware: rounding makes the computed std of [0.1, 0.1, 0.1] 1e-17, not 0,
     while a column that really varies may be as small as 1e-20 (or as large as 1e6).
-    A column near 1e6 may have a spread as small as 0.1.
+    A column near 1e6 may have a spread as small as 0.1 (the rounding of
+    mean(x²) - mean(x)² is forgiven there).
 
     X_train: shape (n, d). X: shape (m, d). Returns a new array of shape (m, d).
 

@@ -86,11 +86,12 @@ def fit_svm(
     alphas: shape (n,); the support vectors are the rows with alpha > 0. bias: a float.
 
     A row with 0 < alpha < C lies exactly on its margin, which gives the bias. There may be
-    no such row; a whole interval of biases is then right.
+    no such row. Any bias that minimises the primal is then right, but neither an average over
+    the support vectors nor the bias that SMO's last step leaves need do so.
 
     Any solver passes if both constraints hold to 1e-6 * C, and (primal - dual) / primal is
-    under 0.01. Enough for that: SMO on random pairs, until 100 passes in a row change nothing,
-    or 1,000 projected gradient steps of size 1 / (the largest eigenvalue of K).
+    under 0.01. Enough for the alphas: SMO on random pairs, until 100 passes in a row change
+    nothing, or 1,000 projected gradient steps of size 1 / (the largest eigenvalue of K).
 
     >>> K = np.array([[1.0, 3.0], [3.0, 9.0]])  # the linear kernel of the points 1 and 3
     >>> alphas, bias = fit_svm(K, np.array([-1, 1]), 1.0)

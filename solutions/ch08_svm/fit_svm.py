@@ -42,11 +42,12 @@ def fit_svm(
     alphas: shape (n,); the support vectors are the rows with alpha > 0. bias: a float.
 
     A row with 0 < alpha < C lies exactly on its margin, which gives the bias. There may be
-    no such row; a whole interval of biases is then right.
+    no such row. Any bias that minimises the primal is then right, but neither an average over
+    the support vectors nor the bias that SMO's last step leaves need do so.
 
     Any solver passes if both constraints hold to 1e-6 * C, and (primal - dual) / primal is
-    under 0.01. Enough for that: SMO on random pairs, until 100 passes in a row change nothing,
-    or 1,000 projected gradient steps of size 1 / (the largest eigenvalue of K).
+    under 0.01. Enough for the alphas: SMO on random pairs, until 100 passes in a row change
+    nothing, or 1,000 projected gradient steps of size 1 / (the largest eigenvalue of K).
 
     >>> K = np.array([[1.0, 3.0], [3.0, 9.0]])  # the linear kernel of the points 1 and 3
     >>> alphas, bias = fit_svm(K, np.array([-1, 1]), 1.0)
@@ -105,8 +106,8 @@ def well_conditioned(K: Floats, y: Ints, C: float) -> bool:
         return False
     alphas, bias = fit_svm(K, y, C)
     free = _free(alphas, C)
-    if not free.any():  # all well inside the margin, so the bias that SMO leaves is a right one
-        return bool(np.max(y * (K @ (alphas * y) + bias)) < 0.8 and np.ptp(K @ (alphas * y)) < 1.6)
+    if not free.any():  # every row clear of its margin, so that no solver finds a free alpha
+        return bool(np.abs(y * (K @ (alphas * y) + bias) - 1).min() > 0.05)
     # Gradient steps are as slow as the flattest direction in which the free alphas can move.
     centring = np.eye(free.sum()) - 1 / free.sum()
     curvatures = np.linalg.eigvalsh(centring @ K[np.ix_(free, free)] @ centring)[1:]
@@ -121,6 +122,7 @@ def _linear(points: Any) -> Floats:
 fit_svm.case("three points on a line", K=_linear([0, 2, 3]), y=[-1, 1, 1], C=2)
 fit_svm.case("a point on the wrong side", K=_linear([-1, 1, 2, 3]), y=[1, -1, 1, -1], C=0.5)
 fit_svm.case("every alpha at C", K=_linear([4, 5]), y=[1, -1], C=0.5)
+fit_svm.case("every alpha at 0 or C", K=_linear([0, 1, 3]), y=[1, -1, -1], C=0.25)
 
 
 def _two_classes(rng: Rng, n: int, apart: float) -> tuple[Floats, Ints]:
@@ -148,6 +150,15 @@ def no_alpha_between_the_bounds(rng: Rng) -> Args:
     # Far from the origin, so that the biases that are right do not include 0.
     X = rng.uniform(4, 4.6, len(y)) + rng.choice([-0.6, 0.6]) * y
     return dict(K=_linear(X), y=y, C=rng.uniform(0.6, 0.9) / len(y))
+
+
+@fit_svm.hidden(draws=2)
+def a_lone_row_and_a_small_penalty(rng: Rng) -> Args:
+    """Two alphas are C and the third is 0, which pins the bias to a narrow interval."""
+    order = rng.permutation(3)
+    X = np.cumsum(rng.uniform([0, 0.8, 1.5], [1, 1.2, 2.2]))[order]
+    y = np.array([1, -1, -1])[order] * rng.choice([-1, 1])
+    return dict(K=_linear(X), y=y, C=rng.uniform(0.15, 0.35))
 
 
 @fit_svm.hidden(draws=3)
@@ -194,6 +205,9 @@ _bias(
     lambda wanted, alphas, C: wanted[_free(alphas, C)][0],
     lambda wanted, alphas, C: sum(wanted[_free(alphas, C)].tolist()) / int(_free(alphas, C).sum()),
     lambda wanted, alphas, C: wanted[free].mean() if (free := _free(alphas, C)).any() else 0.0,
+    lambda wanted, alphas, C: wanted[
+        free if (free := _free(alphas, C)).any() else alphas > 1e-6
+    ].mean(),
 )
 
 

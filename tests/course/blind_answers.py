@@ -52,7 +52,7 @@ def outcome(answer, result):
 
 def main(folder):
     course, totals = LiveCourse(ROOT).with_secret(SECRET), Counter()
-    with best_launcher(course.preload(course.names)) as launcher:
+    with best_launcher(course.preload(["plot_fit"])) as launcher:
         for path in sorted(folder.glob("*.txt")):
             for answer in read_answers(path):
                 result = grade_code(course, launcher, answer.exercise, answer.code)

@@ -71,6 +71,15 @@ def test_right_whole_numbers_beside_wrong_text_are_not_called_truncated(course, 
     assert result.mistake != "integer_truncation"
 
 
+def test_a_zero_for_a_one_is_not_called_truncated(course, launcher):
+    code = """
+        def one_hot_encode(train, values):
+            return (values[:, None] == np.unique(train)) * (np.unique(train) != min(train))
+    """
+    result = grade_code(course, launcher, "one_hot_encode", code)
+    assert (result.status, result.mistake) == ("wrong", None)
+
+
 def test_a_hidden_failure_is_shown_on_a_small_input_that_is_not_hidden(toy, launcher):
     code = answer("mean", "return x[:12].mean()")
     assert grade_code(toy, launcher, "mean", code).failure is None

@@ -248,6 +248,8 @@ def _lost_digits(wrong: Sequence[Verdict]) -> Diagnosis | None:
     yours, right = map(np.concatenate, zip(*pairs, strict=True))
     if len(np.unique(yours)) < 2:  # a constant 0 is not a truncated probability
         return None
+    if (right == right.round()).all():  # nothing has digits to lose
+        return None
     cuts: list[tuple[Diagnosis, Any]] = [(TRUNCATED, np.trunc), (TRUNCATED, np.floor)]
     cuts += [(ROUNDED, partial(np.round, decimals=digits)) for digits in range(9)]
     for diagnosis, cut in cuts:

@@ -23,7 +23,7 @@ def rbf_kernel(A, B, gamma):
 
 
 def fit_svm(K, y, C):
-    """Simplified SMO: random partners, and the bias that the last step left."""
+    """Simplified SMO: random partners, then the best of the biases that rows ask for."""
     K, y, n = K.tolist(), y.tolist(), len(y)
     alphas, b, quiet, chance = [0.0] * n, 0.0, 0, random.Random(0)
 
@@ -52,7 +52,8 @@ def fit_svm(K, y, C):
             b_i, b_j = b - error(i), b - error(j)
             b = b_i if 0 < alphas[i] < C else b_j if 0 < alphas[j] < C else (b_i + b_j) / 2
             quiet = 0
-    return alphas, b
+    wanted = [b - error(i) for i in range(n)]
+    return alphas, min(wanted, key=lambda c: sum(max(0, y[i] * (wanted[i] - c)) for i in range(n)))
 
 
 def svm_decision(K, y, alphas, bias):
