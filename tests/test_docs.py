@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from support import ROOT, run, skip_unless_confinable
+from support import ROOT, pytest_grader, run, skip_unless_confinable
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 by_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -28,6 +28,18 @@ def test_the_commands_run(page, course_folder):
         status = int(found[1]) if (found := re.search(r"# exits (\d+)$", line)) else 0
         script += [line, f"[ $? = {status} ] || {{ echo 'line {len(script) // 2 + 1}'; exit 1; }}"]
     run("bash", "-c", "\n".join(script), cwd=course_folder)
+
+
+def test_the_readme_shows_real_output(course_folder):
+    path = course_folder / "exercises/ch05_regularization.py"
+    wrong = (
+        "A = np.c_[X, np.ones(len(y))]; I = np.eye(A.shape[1]); "
+        "t = np.linalg.solve(A.T @ A + alpha * I, A.T @ y); return t[:-1], t[-1]"
+    )
+    path.write_bytes(path.read_bytes().replace(b"raise NotImplementedError", wrong.encode(), 1))
+    output = pytest_grader("-k", "ridge", cwd=course_folder, expect=1)
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert re.search(r"```text\n(FAIL.*?)```", readme, re.S)[1] in output.replace("\\", "/")
 
 
 @by_page

@@ -76,7 +76,7 @@ def add_cases(exercise: Exercise[..., Any], right: Scaler) -> None:
 
     exercise.case(
         "large values close together",
-        X_train=[[1000000.25], [1000001], [1000000.25], [1000000]],
+        X_train=[[1000000.25], [1000001.5], [1000000.25], [1000000]],
         X=[[1000000.5], [1000002]],
     )
 
