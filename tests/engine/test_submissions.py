@@ -146,6 +146,19 @@ def test_top_level_code_that_an_answer_needs_is_run(grade, code):
     assert mean.status == "passed", text(mean)
 
 
+def test_one_answers_strictness_does_not_fail_another(grade):
+    code = """
+        import warnings, numpy as np
+        def mean(x):
+            np.seterr(all="raise")
+            warnings.simplefilter("error")
+            return x.mean()
+        def spread(x):
+            return x.var() + 1 / (x[0] / 0)
+    """
+    assert [result.status for result in grade(code)] == ["passed", "passed"]
+
+
 def test_a_top_level_failure_is_blamed_where_it_is_needed(grade):
     mean, spread = grade(f"{SPREAD}K = 1 / 0\ndef mean(x): return x.mean() * K")
     assert spread.status == "passed"

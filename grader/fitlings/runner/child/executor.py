@@ -4,6 +4,7 @@ import io
 import pickle
 import random
 import sys
+import warnings
 from collections.abc import Callable
 from functools import cache
 from types import ModuleType
@@ -76,9 +77,11 @@ class Executor:
         # The same marks on every run, even for an answer that draws from a global generator.
         random.seed(0)
         np.random.seed(0)
-        for group in pickle.loads(task.groups):
-            outcomes = [self._call(function, args, harness, task.keep_output) for args in group]
-            self._send(b'["group",[%b]]' % b",".join(outcomes))
+        # One answer that turns warnings into errors must not fail the next.
+        with np.errstate(), warnings.catch_warnings():
+            for group in pickle.loads(task.groups):
+                outcomes = [self._call(function, args, harness, task.keep_output) for args in group]
+                self._send(b'["group",[%b]]' % b",".join(outcomes))
 
     def _call(
         self, function: Callable[..., Any], args: Any, harness: Any, keep_output: bool
