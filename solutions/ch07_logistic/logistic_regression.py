@@ -75,6 +75,7 @@ logistic_regression.case(
     "two features", X=[[0, 1], [1, 0], [2, 1], [-1, 0], [1, -1]], y=[0, 1, 0, 0, 1], alpha=0.2
 )
 logistic_regression.case("a strong penalty", X=[[-2], [0], [1], [3]], y=[1, 1, 1, 0], alpha=2)
+logistic_regression.case("twenty rows", X=[[-1], [1]] * 10, y=[0] * 9 + [1] * 11, alpha=1)
 
 
 @logistic_regression.hidden(draws=3)

@@ -87,6 +87,7 @@ softmax_regression.case(
     "two features", X=[[0, 1], [1, 0], [1, 1], [-1, 0], [1, -1]], y=[2, 1, 2, 0, 1], alpha=0.2
 )
 softmax_regression.case("two classes", X=[[-2], [0], [1], [2]], y=[1, 1, 1, 0], alpha=2)
+softmax_regression.case("a weak penalty", X=[[-2], [0], [2]], y=[0, 1, 2], alpha=0.1)
 
 
 @softmax_regression.hidden(draws=3)

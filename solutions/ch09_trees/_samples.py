@@ -61,7 +61,8 @@ def two_valued(rng: Rng, targets: DrawTargets) -> Args:
 def gainless(rng: Rng, targets: DrawTargets) -> Args:
     """An exclusive or, after a constant column: no first split gains anything."""
     corners = rng.permutation(np.tile([[0, 0], [0, 1], [1, 0], [1, 1]], (between(rng, 1, 2), 1)))
-    X = np.c_[np.zeros(len(corners)), corners] * rng.uniform(0.2, 3, 3) + off_centre(rng, 3)
+    offsets = rng.uniform(-90, 90, 3)  # far apart, so that no one threshold suits every draw
+    X = np.c_[np.zeros(len(corners)), corners] * rng.uniform(0.2, 3, 3) + offsets
     values = np.round(targets(rng, 1)) + np.array([0, between(rng, 1, 5)])
     return dict(X=X, y=values[corners.sum(axis=1) % 2])
 

@@ -144,6 +144,12 @@ def huge_values_close_together(rng: Rng) -> Args:
 
 
 @fit_tree.hidden(draws=2)
+def grown_to_single_rows(rng: Rng) -> Args:
+    X, y = samples.noisy(rng, samples.amounts).values()
+    return dict(X=X[:5], y=y[:5], max_depth=between(rng, 4, 9), criterion="mse")
+
+
+@fit_tree.hidden(draws=2)
 def a_depth_of_zero(rng: Rng) -> Args:
     return dict(samples.noisy(rng, samples.amounts), max_depth=0, criterion="mse")
 
