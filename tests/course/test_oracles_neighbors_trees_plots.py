@@ -87,9 +87,10 @@ def test_exactly_the_best_splits_pass(course, criterion, model):
         assert passes(course, name, case.expected, case)
         assert {split: passes(course, name, split, case) for split in splits} == splits
         if splits and np.ptp(y):
-            # scikit-learn has float32 and fixed epsilons, so it gets ranks and scaled targets.
+            # scikit-learn has float32 and fixed epsilons, so it gets ranks and standard scores.
             ranks = np.array([np.unique(column, return_inverse=True)[1] for column in X.T]).T
-            tree = model(max_depth=1).fit(ranks, y if criterion == "gini" else y / y.std()).tree_
+            targets = y if criterion == "gini" else (y - y.mean()) / y.std()
+            tree = model(max_depth=1, random_state=0).fit(ranks, targets).tree_
             feature = tree.feature[0]
             assert splits[feature, X[ranks[:, feature] <= tree.threshold[0], feature].max()]
 
