@@ -110,7 +110,7 @@ def test_a_large_tree_agrees_with_scikit_learn():
     rng = np.random.default_rng(0)
     X = rng.integers(10_000, size=(20_000, 5)).astype(float)
     y = np.sin(X[:, 0] / 999) * X[:, 1] + 1000 * rng.normal(size=len(X))
-    expected = DecisionTreeRegressor(max_depth=7).fit(X, y).predict(X)
+    expected = DecisionTreeRegressor(max_depth=7, random_state=0).fit(X, y).predict(X)
     assert_allclose(predict_tree(fit_tree(X, y, 7, "mse"), X), expected, rtol=1e-9)
 
 
